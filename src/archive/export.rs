@@ -1,0 +1,76 @@
+//! Writing experiments out of the archive.
+
+use std::io::Write;
+use std::path::Path;
+
+use super::{Archive, Reference};
+use crate::format::{Format, file_name_for, judge_text, write_whole};
+use crate::{Case, Error};
+
+/// What goes into one file.
+#[derive(Clone, Debug)]
+pub(crate) struct Export {
+    /// One experiment or, in the judge's layout, several cases of a group.
+    parts: Vec<Reference>,
+    title: String,
+    format: Format,
+}
+
+impl Export {
+    /// It starts with the ID, so that no two experiments share one.
+    pub(crate) fn file_name(&self) -> String {
+        let Reference { id, revision } = self.parts[0];
+        let revision = revision.map_or(String::new(), |revision| format!("-r{revision}"));
+        format!("{id}{revision}-{}.{}", file_name_for(&self.title), self.format.extension())
+    }
+}
+
+impl Archive {
+    /// The files that `references` make. In the judge's layout, cases of one group that are named together share a file.
+    pub(crate) fn plan_export(&self, references: &[Reference], format: Format) -> Result<Vec<Export>, Error> {
+        let mut files: Vec<Export> = Vec::new();
+        let mut file_of_group = std::collections::BTreeMap::new();
+        for &reference in references {
+            let summary = self.summary(reference.id)?;
+            let joins = |head: &super::RevisionSummary| {
+                head.problem.entry().input.case_count != crate::problem::CaseCount::Never
+            };
+            let problem = summary.head.filter(joins).map(|head| head.problem.name());
+            let group = summary.group.zip(problem).filter(|_| format == Format::Judge && reference.revision.is_none());
+            let index = group.as_ref().map_or(files.len(), |(group, problem)| {
+                *file_of_group.entry((group.id, *problem)).or_insert(files.len())
+            });
+            match (files.get_mut(index), group) {
+                (Some(file), Some((group, _))) => {
+                    file.parts.push(reference);
+                    file.title = group.title;
+                }
+                _ => files.push(Export { parts: vec![reference], title: summary.details.title, format }),
+            }
+        }
+        Ok(files)
+    }
+
+    /// Returns notes on what had to be changed to fit the format.
+    pub(crate) fn export(&self, export: &Export, out: &mut dyn Write) -> Result<Vec<String>, Error> {
+        let first = export.parts[0];
+        if export.format == Format::Ron && first.revision.is_none() {
+            out.write_all(self.experiment(first.id)?.to_ron()?.as_bytes())?;
+            return Ok(Vec::new());
+        }
+        let cases: Vec<Case> = export.parts.iter().map(|&part| Ok(self.load(part)?.1)).collect::<Result<_, Error>>()?;
+        if let [case] = cases.as_slice() {
+            return export.format.write(&export.title, case, out);
+        }
+        let (text, notes) = judge_text(&cases)?;
+        out.write_all(text.as_bytes())?;
+        Ok(notes)
+    }
+
+    pub(crate) fn export_to(&self, export: &Export, path: &Path) -> Result<Vec<String>, Error> {
+        if path.canonicalize().is_ok_and(|path| self.path.canonicalize().is_ok_and(|own| own == path)) {
+            return Err(Error::new("this is the archive itself").in_file(path));
+        }
+        write_whole(path, |out| self.export(export, out))
+    }
+}

@@ -1,0 +1,111 @@
+//! Opening a file: checking that it is ours and sound, and bringing its schema up to date.
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use rusqlite::config::DbConfig;
+use rusqlite::{Connection, OpenFlags, TransactionBehavior};
+
+use crate::Error;
+use crate::error::ErrorKind;
+
+/// Numbered from 1, which is what `user_version` counts. One that has been released is never edited.
+pub(super) const MIGRATIONS: &[&str] = &[include_str!("../../migrations/0001_archive.sql")];
+
+/// "NimG".
+const APPLICATION_ID: i32 = 0x4e69_6d47;
+pub(super) const PATIENCE: Duration = Duration::from_secs(60);
+/// Checking every page of a larger archive on each start would be felt. `nimgrove verify` does it.
+const CHECKED_WHOLE_UP_TO: u64 = 16 << 20;
+
+pub(super) fn open(path: &Path, migrations: &[&str]) -> Result<Connection, Error> {
+    if path.is_dir() {
+        return Err(Error::new("this is a folder, not an archive"));
+    }
+    // An absolute path is never taken for one of SQLite's special names, such as `:memory:`.
+    let path = &std::path::absolute(path)?;
+    if let Some(folder) = path.parent() {
+        std::fs::create_dir_all(folder).map_err(|error| Error::new(format!("its folder cannot be made: {error}")))?;
+    }
+    let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+    let mut db = Connection::open_with_flags(path, flags)?;
+    db.busy_timeout(PATIENCE)?;
+    // Until the file is known to be ours, not even closing it may write to it.
+    db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
+    db.set_db_config(DbConfig::SQLITE_DBCONFIG_TRUSTED_SCHEMA, false)?;
+    let version = version_of(&db, migrations.len())?;
+    let size = path.metadata()?.len();
+    if version > 0 {
+        check_pages(&db, size)?;
+    } else if size == 1 {
+        // SQLite takes a file of one byte for an empty one.
+        return Err(Error::new("this is not a Nimgrove archive, nor any SQLite database"));
+    }
+    db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false)?;
+    db.execute_batch("PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA journal_size_limit = 8000000")?;
+    if version < migrations.len() {
+        if version > 0 {
+            back_up_before_migrating(&db, path, version)?;
+        }
+        use_write_ahead_log(&db)?;
+        migrate(&mut db, migrations)?;
+    } else if !db.is_readonly(rusqlite::MAIN_DB)? {
+        // A backup is a plain file until it is first opened.
+        use_write_ahead_log(&db)?;
+    }
+    Ok(db)
+}
+
+/// 0 for an empty database.
+fn version_of(db: &Connection, newest: usize) -> Result<usize, Error> {
+    let sql = "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)
+               FROM pragma_application_id, pragma_user_version";
+    match db.query_row(sql, [], |row| <(i32, i64, i64)>::try_from(row))? {
+        (0, 0, 0) => Ok(0),
+        (APPLICATION_ID, version, _) if version > newest as i64 => Err(Error::new(format!(
+            "this archive is from a newer Nimgrove (format {version}; this one reads up to {newest}), and was left untouched"
+        ))),
+        (APPLICATION_ID, version @ 1.., _) => Ok(version as usize),
+        _ => Err(Error::new("this database is not a Nimgrove archive, and was left untouched")),
+    }
+}
+
+fn check_pages(db: &Connection, size: u64) -> Result<(), Error> {
+    let sql = if size <= CHECKED_WHOLE_UP_TO { "PRAGMA quick_check(1)" } else { "PRAGMA quick_check(experiments)" };
+    match db.query_row(sql, [], |row| row.get::<_, String>(0))?.as_str() {
+        "ok" => Ok(()),
+        fault => Err(Error::new(format!(
+            "the archive is damaged ({}); restore it from a backup",
+            crate::words::one_line(fault)
+        ))),
+    }
+}
+
+/// SQLite does not wait for the lock that this switch needs, so programs that start together take turns here.
+fn use_write_ahead_log(db: &Connection) -> Result<(), Error> {
+    let started = Instant::now();
+    loop {
+        match db.pragma_update(None, "journal_mode", "WAL").map_err(Error::from) {
+            Err(error) if error.kind() == ErrorKind::Busy && started.elapsed() < PATIENCE => {
+                std::thread::sleep(Duration::from_millis(5));
+            }
+            outcome => return outcome,
+        }
+    }
+}
+
+fn back_up_before_migrating(db: &Connection, path: &Path, version: usize) -> Result<(), Error> {
+    let backup = path.with_added_extension(format!("format-{version}.backup"));
+    super::upkeep::copy(db, &backup).map_err(|error| error.about("the backup before its upgrade failed"))
+}
+
+fn migrate(db: &mut Connection, migrations: &[&str]) -> Result<(), Error> {
+    let transaction = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
+    // A rival may have done it while we waited for the lock.
+    for migration in &migrations[version_of(&transaction, migrations.len())?..] {
+        transaction.execute_batch(migration)?;
+    }
+    transaction.pragma_update(None, "application_id", APPLICATION_ID)?;
+    transaction.pragma_update(None, "user_version", migrations.len() as i64)?;
+    Ok(transaction.commit()?)
+}

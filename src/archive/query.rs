@@ -1,0 +1,101 @@
+//! Searching, filtering and sorting the list. It works on summaries in memory, so a search is never SQL.
+
+use std::cmp::Ordering;
+
+use super::{RevisionSummary, Summary};
+use crate::Problem;
+use crate::solver::Player;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Query {
+    /// Each of its words must be in the title, the notes or a tag, in any letter case.
+    pub(crate) text: String,
+    pub(crate) tag: Option<String>,
+    pub(crate) problem: Option<Problem>,
+    pub(crate) size: Option<SizeFilter>,
+    pub(crate) k: Option<u32>,
+    pub(crate) outcome: Option<OutcomeFilter>,
+    pub(crate) in_trash: bool,
+    pub(crate) sort: Sort,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum SizeFilter {
+    UpTo20,
+    UpTo1000,
+    Larger,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum OutcomeFilter {
+    Winner(Player),
+    Weak,
+    Differs,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Sort {
+    #[default]
+    Newest,
+    Changed,
+    Title,
+    Size,
+    Share,
+}
+
+impl Query {
+    pub(crate) fn filters_set(&self) -> usize {
+        [self.problem.is_some(), self.size.is_some(), self.k.is_some(), self.outcome.is_some()]
+            .into_iter()
+            .filter(|&set| set)
+            .count()
+    }
+
+    /// The indices of the summaries that match, sorted.
+    pub(crate) fn select(&self, summaries: &[Summary]) -> Vec<usize> {
+        let text = self.text.to_lowercase();
+        let words: Vec<&str> = text.split_whitespace().collect();
+        let matches = |summary: &Summary| {
+            summary.trashed == self.in_trash
+                && words.iter().all(|word| summary.text.contains(word))
+                && self.tag.as_ref().is_none_or(|tag| summary.details.tags.contains(tag))
+                && summary.head.as_ref().map_or(self.filters_set() == 0, |head| self.admits(head))
+        };
+        let mut selected: Vec<usize> = (0..summaries.len()).rev().filter(|&index| matches(&summaries[index])).collect();
+        selected.sort_by(|&a, &b| self.sort.compare(&summaries[a], &summaries[b]));
+        selected
+    }
+
+    fn admits(&self, head: &RevisionSummary) -> bool {
+        let size = match head.nodes {
+            ..=20 => SizeFilter::UpTo20,
+            21..=1000 => SizeFilter::UpTo1000,
+            _ => SizeFilter::Larger,
+        };
+        self.problem.is_none_or(|problem| problem == head.problem)
+            && self.size.is_none_or(|wanted| wanted == size)
+            && self.k.is_none_or(|k| head.k == Some(k))
+            && self.outcome.is_none_or(|wanted| match wanted {
+                OutcomeFilter::Winner(player) => {
+                    head.outcome.is_some_and(|outcome| Player::winning(outcome.grundy) == player)
+                }
+                OutcomeFilter::Weak => head.weakness.is_some(),
+                OutcomeFilter::Differs => head.differs,
+            })
+    }
+}
+
+impl Sort {
+    /// Ties stay newest first.
+    fn compare(self, a: &Summary, b: &Summary) -> Ordering {
+        let nodes = |summary: &Summary| summary.head.as_ref().map(|head| head.nodes);
+        let share = |summary: &Summary| summary.head.as_ref().and_then(RevisionSummary::share).unwrap_or(-1.0);
+        match self {
+            Self::Newest => Ordering::Equal,
+            Self::Changed => b.modified.cmp(&a.modified),
+            Self::Title => a.text.cmp(&b.text),
+            Self::Size => nodes(b).cmp(&nodes(a)),
+            Self::Share => share(b).total_cmp(&share(a)),
+        }
+    }
+}

@@ -1,0 +1,325 @@
+//! Names, flags and help. Scripts rely on the names to the letter: add freely, rename nothing.
+
+use std::ffi::OsString;
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand};
+
+use crate::archive::Reference;
+use crate::format::{Format, Hints, Layout};
+use crate::position::{K, parse_k, parse_k_range, parse_pile};
+use crate::stress::Trial;
+use crate::tree::{Name, Shape};
+use crate::{Error, ExperimentId, Problem};
+
+/// An archive and workbench for games on trees. Without a command, it opens the window.
+#[derive(Parser)]
+#[command(name = "nimgrove", version, subcommand_precedence_over_arg = true, max_term_width = 110)]
+#[command(after_help = "Examples:\n  nimgrove test.in\n  nimgrove solve test.in --problem christmas-game")]
+pub(super) struct Arguments {
+    /// Tests, fixtures or folders to import and show
+    #[arg(value_name = "FILE")]
+    pub(super) files: Vec<PathBuf>,
+    /// The problem of those files
+    #[arg(long, value_name = "P", value_parser = problem(), ignore_case = true)]
+    pub(super) problem: Option<Problem>,
+    /// The archive to use [default: in the platform's data folder]
+    #[arg(long, value_name = "FILE", global = true, env = "NIMGROVE_ARCHIVE", value_parser = any_path())]
+    pub(super) archive: Option<PathBuf>,
+    #[command(subcommand)]
+    pub(super) command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+pub(super) enum Command {
+    /// Print the judge's answer to a test
+    #[command(after_help = "Example:\n  nimgrove solve test.in --problem christmas-game --k 2")]
+    Solve(Solve),
+    /// Print the value at every root for a range of k, as CSV
+    #[command(after_help = "Example:\n  nimgrove sweep test.in --k 1..100 --summary")]
+    Sweep(Sweep),
+    /// List the winning moves at the root
+    #[command(after_help = "Example:\n  nimgrove moves test.in --root 3")]
+    Moves(Solve),
+    /// Add tests, fixtures or folders of them to the archive
+    #[command(after_help = "Example:\n  nimgrove import tests/ --problem play-on-tree --tag contest")]
+    Import(Import),
+    /// Write experiments as fixtures, tests, tables or pictures
+    #[command(after_help = "Example:\n  nimgrove export 1 --format ron --out tree.ron")]
+    Export(Export),
+    /// List the experiments in the archive
+    #[command(after_help = "Example:\n  nimgrove list contest --json")]
+    List {
+        /// Words that must all be in the title, the notes or a tag
+        query: Option<String>,
+        /// Print one JSON object a line
+        #[arg(long)]
+        json: bool,
+    },
+    /// Change an experiment. One call is one revision
+    #[command(after_help = "Example:\n  nimgrove edit 1 --k 2 --pile 3=5 --add-leaf 3")]
+    Edit(Edit),
+    /// List an experiment's revisions, oldest first
+    #[command(after_help = "Example:\n  nimgrove history 1")]
+    History {
+        /// The experiment's number
+        id: ExperimentId,
+        /// Print one JSON object a line
+        #[arg(long)]
+        json: bool,
+    },
+    /// Show what differs between two revisions, and which roots flip
+    #[command(after_help = "Example:\n  nimgrove compare 1@1 1")]
+    Compare {
+        /// ID for an experiment's head, or ID@REVISION
+        #[arg(value_name = "REF")]
+        old: Reference,
+        /// The revision to compare it with
+        #[arg(value_name = "REF")]
+        new: Reference,
+        /// Print one JSON object
+        #[arg(long)]
+        json: bool,
+    },
+    /// Check tests and fixtures against their expected answers or, without paths, check the archive
+    #[command(after_help = "Example:\n  nimgrove verify tests/ --problem christmas-game")]
+    Verify(Verify),
+    /// Copy the archive, even while others write to it
+    #[command(after_help = "Example:\n  nimgrove backup friday.sqlite")]
+    Backup {
+        /// The copy. Only an earlier backup is ever replaced
+        file: PathBuf,
+    },
+    /// Print a random test
+    #[command(
+        after_help = "Example:\n  nimgrove gen --problem christmas-game --shape deep --nodes 1000 --k 3 --seed 7"
+    )]
+    Gen(Gen),
+    /// Write a folder of tests and answers, from tiny to the judge's full size
+    #[command(after_help = "Example:\n  nimgrove pack tests/ --problem game-on-tree")]
+    Pack {
+        /// It is made if it does not exist
+        folder: PathBuf,
+        /// The judge's problem
+        #[arg(long, value_name = "P", value_parser = problem(), ignore_case = true)]
+        problem: Problem,
+        /// The same seed gives the same pack
+        #[arg(long, value_name = "S", default_value_t = 1)]
+        seed: u64,
+    },
+    /// Find the smallest test that breaks a program
+    #[command(after_help = "Example:\n  nimgrove stress --problem christmas-game --out small.in -- ./solution")]
+    Stress(Stress),
+    /// Print a shell's completion script
+    #[command(
+        after_help = "Example:\n  nimgrove completions bash > ~/.local/share/bash-completion/completions/nimgrove"
+    )]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+    /// Add Nimgrove, with its icon, to the applications menu of a Linux desktop
+    #[command(after_help = "Example:\n  nimgrove desktop-entry")]
+    DesktopEntry,
+}
+
+#[derive(Args)]
+pub(super) struct ReadAs {
+    /// The judge's problem [default: the only one that fits]
+    #[arg(long, value_name = "P", value_parser = problem(), ignore_case = true)]
+    problem: Option<Problem>,
+    /// How the tree is written [default: the judge's layout or, in Hackenbush, an edge list]
+    #[arg(long, value_name = "L", value_parser = one_of(Layout::ALL.to_vec(), Layout::name), ignore_case = true)]
+    layout: Option<Layout>,
+}
+
+impl ReadAs {
+    pub(super) fn hints(&self) -> Hints {
+        Hints { problem: self.problem, layout: self.layout }
+    }
+}
+
+#[derive(Args)]
+pub(super) struct Solve {
+    /// A test or a fixture; - is standard input
+    #[arg(default_value = "-")]
+    pub(super) file: PathBuf,
+    #[command(flatten)]
+    pub(super) read_as: ReadAs,
+    /// Use this k in place of the test's
+    #[arg(long, value_parser = parse_k, allow_negative_numbers = true)]
+    pub(super) k: Option<K>,
+    /// Root the tree at this node [default: the first in name order]
+    #[arg(long, value_name = "R", value_parser = Name::parse, allow_negative_numbers = true)]
+    pub(super) root: Option<Name>,
+    /// Print one JSON object a case
+    #[arg(long)]
+    pub(super) json: bool,
+}
+
+#[derive(Args)]
+pub(super) struct Sweep {
+    /// A test or a fixture; - is standard input
+    #[arg(default_value = "-")]
+    pub(super) file: PathBuf,
+    #[command(flatten)]
+    pub(super) read_as: ReadAs,
+    /// Both ends are included [default: 1..20]
+    #[arg(long, value_name = "A..B", value_parser = parse_k_range, allow_hyphen_values = true)]
+    pub(super) k: Option<RangeInclusive<K>>,
+    /// Which case of a test of several, from 1
+    #[arg(long, value_name = "N")]
+    pub(super) case: Option<usize>,
+    /// Print only the number of winning roots for each k
+    #[arg(long)]
+    pub(super) summary: bool,
+}
+
+#[derive(Args)]
+pub(super) struct Import {
+    /// Tests, fixtures, or folders to search for .in and .ron files; - is standard input
+    #[arg(value_name = "PATH", required = true)]
+    pub(super) paths: Vec<PathBuf>,
+    #[command(flatten)]
+    pub(super) read_as: ReadAs,
+    /// [default: the file's name, or a fixture's own title]
+    #[arg(long, value_name = "TEXT")]
+    pub(super) title: Option<String>,
+    /// Tag what is imported; may be repeated
+    #[arg(long = "tag", value_name = "TAG")]
+    pub(super) tags: Vec<String>,
+}
+
+#[derive(Args)]
+pub(super) struct Export {
+    /// ID for an experiment (as RON, with its whole history), or ID@REVISION
+    #[arg(value_name = "REF", required_unless_present = "all", conflicts_with = "all")]
+    pub(super) references: Vec<Reference>,
+    /// Every experiment that is not in the trash
+    #[arg(long)]
+    pub(super) all: bool,
+    /// In the judge's layout, the cases of one group share a file
+    #[arg(long, value_parser = one_of(Format::ALL.to_vec(), Format::name), ignore_case = true)]
+    pub(super) format: Format,
+    /// A file, or for several experiments a folder [default: standard output]
+    #[arg(long, value_name = "PATH")]
+    pub(super) out: Option<PathBuf>,
+}
+
+/// The flags apply in this order, whatever their order on the command line.
+#[derive(Args)]
+pub(super) struct Edit {
+    /// The experiment's number
+    pub(super) id: ExperimentId,
+    /// Set k
+    #[arg(long, value_parser = parse_k, allow_negative_numbers = true)]
+    pub(super) k: Option<K>,
+    /// Set the root
+    #[arg(long, value_name = "R", value_parser = Name::parse, allow_negative_numbers = true)]
+    pub(super) root: Option<Name>,
+    /// Set a pile
+    #[arg(long, value_name = "NODE=COUNT", value_parser = |text: &str| pair(text, parse_pile))]
+    pub(super) pile: Vec<(Name, u64)>,
+    /// Add a leaf, named by the largest numeric name plus one
+    #[arg(long, value_name = "PARENT", value_parser = Name::parse, allow_negative_numbers = true)]
+    pub(super) add_leaf: Vec<Name>,
+    /// Remove a node with its subtree
+    #[arg(long, value_name = "NODE", value_parser = Name::parse, allow_negative_numbers = true)]
+    pub(super) remove: Vec<Name>,
+    /// Hang a node's subtree from another parent
+    #[arg(long = "move", value_name = "NODE=PARENT", value_parser = |text: &str| pair(text, |name| Ok(Name::parse(name)?)))]
+    pub(super) moves: Vec<(Name, Name)>,
+}
+
+#[derive(Args)]
+pub(super) struct Verify {
+    /// Fixtures, .in files with a .out or .ans beside them, or folders of those
+    #[arg(value_name = "PATH")]
+    pub(super) paths: Vec<PathBuf>,
+    /// The problem of the .in files [default: the only one that fits]
+    #[arg(long, value_name = "P", value_parser = problem(), ignore_case = true)]
+    pub(super) problem: Option<Problem>,
+}
+
+#[derive(Args)]
+pub(super) struct Gen {
+    /// The judge's problem
+    #[arg(long, value_name = "P", value_parser = problem(), ignore_case = true)]
+    pub(super) problem: Problem,
+    /// Names and edges are shuffled in every shape
+    #[arg(long, value_name = "S", value_parser = one_of(Shape::ALL.to_vec(), Shape::name), ignore_case = true)]
+    pub(super) shape: Shape,
+    /// The number of nodes in each case
+    #[arg(long, value_name = "N")]
+    pub(super) nodes: usize,
+    /// [default: 1]
+    #[arg(long, value_parser = parse_k, allow_negative_numbers = true)]
+    pub(super) k: Option<K>,
+    /// Piles are drawn from 0 to this [default: 3]
+    #[arg(long, value_name = "M", value_parser = parse_pile, allow_negative_numbers = true)]
+    pub(super) max_pile: Option<u64>,
+    /// The number of cases, where the problem has several
+    #[arg(long, value_name = "T", default_value_t = 1)]
+    pub(super) cases: usize,
+    /// The same seed gives the same test, in every release
+    #[arg(long, value_name = "S", default_value_t = 1)]
+    pub(super) seed: u64,
+    /// Make the second player win at this root
+    #[arg(long, value_name = "R", value_parser = Name::parse)]
+    pub(super) losing_root: Option<Name>,
+}
+
+#[derive(Args)]
+pub(super) struct Stress {
+    /// The judge's problem
+    #[arg(long, value_name = "P", value_parser = problem(), ignore_case = true)]
+    pub(super) problem: Problem,
+    /// How many tests to try
+    #[arg(long, value_name = "N", default_value_t = Trial::DEFAULT_RUNS as u32, value_parser = clap::value_parser!(u32).range(1..))]
+    pub(super) runs: u32,
+    /// The same seed and number of runs find the same failure
+    #[arg(long, value_name = "S", default_value_t = 1)]
+    pub(super) seed: u64,
+    /// The time allowed for one test [default: 5]
+    #[arg(long, value_name = "SECONDS", value_parser = Trial::parse_seconds)]
+    pub(super) timeout: Option<Duration>,
+    /// The time allowed for shrinking [default: 10]
+    #[arg(long, value_name = "SECONDS", value_parser = Trial::parse_seconds)]
+    pub(super) shrink_time: Option<Duration>,
+    /// Write the failing test to this file
+    #[arg(long, value_name = "FILE")]
+    pub(super) out: Option<PathBuf>,
+    /// Add the failing test to the archive
+    #[arg(long)]
+    pub(super) save: bool,
+    /// The program and its arguments, run with no shell
+    #[arg(last = true, required = true)]
+    pub(super) command: Vec<OsString>,
+}
+
+/// An empty `NIMGROVE_ARCHIVE` means the default, so it must get through.
+fn any_path() -> impl TypedValueParser<Value = PathBuf> {
+    clap::builder::OsStringValueParser::new().map(PathBuf::from)
+}
+
+fn problem() -> impl TypedValueParser<Value = Problem> {
+    one_of(Problem::all().collect(), Problem::name)
+}
+
+fn one_of<T: Copy + Send + Sync + 'static>(
+    all: Vec<T>,
+    name: fn(T) -> &'static str,
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(all.iter().map(|&one| name(one))).try_map(move |typed| {
+        all.iter().copied().find(|&one| name(one).eq_ignore_ascii_case(&typed)).ok_or("it is unknown")
+    })
+}
+
+/// `A=B`, split at the last `=`, since a node's name may hold one.
+fn pair<T>(text: &str, parse: fn(&str) -> Result<T, Error>) -> Result<(Name, T), Error> {
+    let (node, value) = text.rsplit_once('=').ok_or_else(|| Error::new("it needs an = sign, as in 3=5"))?;
+    Ok((Name::parse(node)?, parse(value)?))
+}

@@ -1,0 +1,68 @@
+//! Standard error, and JSON lines.
+
+use std::fmt::Display;
+use std::io::Write;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+
+use super::Status;
+use crate::progress::Progress;
+use crate::words::{counted, one_line};
+use crate::{Case, Error};
+
+/// Where standard error is closed there is nobody left to tell.
+fn tell(label: &str, message: impl Display) {
+    writeln!(std::io::stderr(), "{label}: {}", one_line(&message.to_string())).ok();
+}
+
+pub(super) fn note(message: impl Display) {
+    tell("note", message);
+}
+
+pub(super) fn report(error: &Error) -> Status {
+    tell("error", error);
+    Status::Failed
+}
+
+/// Says each remark once, however many cases it is about.
+pub(super) fn note_cases<R: IntoIterator<Item = String>>(subject: &str, cases: &[Case], remarks: impl Fn(&Case) -> R) {
+    let mut seen: Vec<(String, usize)> = Vec::new();
+    for remark in cases.iter().flat_map(remarks) {
+        match seen.iter().position(|(known, _)| *known == remark) {
+            Some(index) => seen[index].1 += 1,
+            None if seen.len() < 8 => seen.push((remark, 1)),
+            None => {}
+        }
+    }
+    for (remark, times) in seen {
+        let share =
+            if cases.len() > 1 { format!(" ({times} of {})", counted(cases.len(), "case")) } else { String::new() };
+        note(format!("{subject}{remark}{share}"));
+    }
+}
+
+pub(super) fn json_line(out: &mut dyn Write, value: &impl serde::Serialize) -> Result<(), Error> {
+    serde_json::to_writer(&mut *out, value).map_err(std::io::Error::from)?;
+    Ok(writeln!(out)?)
+}
+
+/// Shows a bar while `work` runs, if standard error is a terminal and the work is not over at once.
+pub(super) fn with_bar<T>(unit: &str, progress: &Progress, work: impl FnOnce() -> T) -> T {
+    let (running, ended) = mpsc::channel::<()>();
+    std::thread::scope(|scope| {
+        scope.spawn(move || {
+            let bar = indicatif::ProgressBar::no_length();
+            while ended.recv_timeout(Duration::from_millis(200)) == Err(RecvTimeoutError::Timeout) {
+                let (done, total) = (progress.done() as u64, progress.total() as u64);
+                let template = if total == 0 { "{spinner} shrinking" } else { "{bar:30} {pos}/{len} {msg}" };
+                bar.set_style(indicatif::ProgressStyle::with_template(template).unwrap_or_else(|_| bar.style()));
+                bar.set_length(total);
+                bar.set_position(done);
+                bar.set_message(format!("{unit}, {:.0} a second", done as f64 / bar.elapsed().as_secs_f64()));
+            }
+            bar.finish_and_clear();
+        });
+        let _running = running;
+        work()
+    })
+}

@@ -1,0 +1,91 @@
+//! The command line: a thin layer over the calls that the window makes.
+
+mod archiving;
+mod arguments;
+mod console;
+mod desktop;
+mod solving;
+mod stressing;
+mod transfer;
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use arguments::{Arguments, Command};
+use clap::Parser;
+
+use crate::error::ErrorKind;
+use crate::{Archive, Error};
+
+/// How a command ended, the worst last.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Status {
+    Done = 0,
+    FoundFault = 1,
+    /// The error has been reported.
+    Failed = 2,
+}
+
+/// Does what the `nimgrove` program does, with the arguments of this process.
+pub fn run_command_line() -> ExitCode {
+    let mut out = std::io::BufWriter::with_capacity(1 << 16, std::io::stdout());
+    let outcome = dispatch(Arguments::parse(), &mut out);
+    let flushed = out.flush().map_err(Error::from);
+    let status = match outcome.and_then(|status| flushed.map(|()| status)) {
+        Ok(status) => status,
+        Err(error) if error.kind() == ErrorKind::ClosedPipe => Status::Done,
+        Err(error) => console::report(&error),
+    };
+    ExitCode::from(status as u8)
+}
+
+fn dispatch(arguments: Arguments, out: &mut dyn Write) -> Result<Status, Error> {
+    let place = ArchivePlace(arguments.archive.filter(|path| !path.as_os_str().is_empty()));
+    let Some(command) = arguments.command else {
+        return crate::ui::open_window(place.0, arguments.files, arguments.problem).map(|()| Status::Done);
+    };
+    if let Some(file) = arguments.files.first() {
+        return Err(Error::new("a file goes after its command").in_file(file));
+    } else if arguments.problem.is_some() {
+        return Err(Error::new("--problem goes after its command"));
+    }
+    match command {
+        Command::Import(import) => return transfer::import(&import, &place, out),
+        Command::Export(export) => return transfer::export(&export, &place, out),
+        Command::Verify(verify) => return transfer::verify(&verify, &place, out),
+        Command::Stress(stress) => return stressing::stress(stress, &place, out),
+        Command::Solve(solve) => solving::solve(&solve, out),
+        Command::Moves(solve) => solving::moves(&solve, out),
+        Command::Sweep(sweep) => solving::sweep(sweep, out),
+        Command::List { query, json } => archiving::list(query.unwrap_or_default(), json, &place, out),
+        Command::Edit(edit) => archiving::edit(edit, &mut place.existing()?, out),
+        Command::History { id, json } => archiving::history(id, json, &mut place.existing()?, out),
+        Command::Compare { old, new, json } => archiving::compare([old, new], json, &place.existing()?, out),
+        Command::Backup { file } => place.existing()?.back_up(&file),
+        Command::Gen(recipe) => stressing::generate(recipe, out),
+        Command::Pack { folder, problem, seed } => stressing::pack(problem, seed, &folder, out),
+        Command::Completions { shell } => desktop::completions(shell, out),
+        Command::DesktopEntry => desktop::install_entry(out),
+    }?;
+    Ok(Status::Done)
+}
+
+/// The archive that was named, or the default one. It is opened only by the commands that need it.
+struct ArchivePlace(Option<PathBuf>);
+
+impl ArchivePlace {
+    fn path(&self) -> Result<PathBuf, Error> {
+        self.0.clone().map_or_else(Archive::default_path, Ok)
+    }
+
+    fn created(&self) -> Result<Archive, Error> {
+        Archive::open(self.path()?)
+    }
+
+    /// A mistyped name must not leave an empty archive behind, nor pass `verify`.
+    fn existing(&self) -> Result<Archive, Error> {
+        let path = self.path()?;
+        if path.exists() { Archive::open(path) } else { Err(Error::new("there is no archive here yet").in_file(&path)) }
+    }
+}

@@ -1,0 +1,155 @@
+//! `import`, `export` and `verify`. In each, one bad file does not stop the rest.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use super::arguments::{Export, Import, Verify};
+use super::console::{note, note_cases, report, with_bar};
+use super::{ArchivePlace, Status};
+use crate::archive::{Arrival, Reference};
+use crate::error::ErrorKind;
+use crate::format::{Batch, Hints, Source, find_tests};
+use crate::progress::Progress;
+use crate::words::{counted, one_line};
+use crate::{Archive, Error};
+
+/// Reads each test under `paths`, and passes it to `take`. Returns the worst status.
+fn for_each_test(
+    paths: &[PathBuf],
+    hints: Hints,
+    mut take: impl FnMut(&Path, Batch) -> Result<Status, Error>,
+) -> Result<Status, Error> {
+    let (tests, progress) = (find_tests(paths), Progress::default());
+    progress.start(tests.len());
+    with_bar("files", &progress, || {
+        let mut worst = Status::Done;
+        for test in tests {
+            let read = test.and_then(|path| Ok((Source::with_file(&path, |source| source.batch(hints))?, path)));
+            worst = worst.max(match read {
+                Ok((batch, path)) => {
+                    batch.notes.iter().for_each(|remark| note(format!("{}: {remark}", path.display())));
+                    take(&path, batch)?
+                }
+                Err(error) => report(&error),
+            });
+            progress.advance();
+        }
+        Ok(worst)
+    })
+}
+
+/// Nobody reading the lines is no reason to leave the work half done, or to change its verdict.
+fn say(out: &mut dyn Write, line: &str) -> Result<(), Error> {
+    match writeln!(out, "{}", one_line(line)).and_then(|()| out.flush()).map_err(Error::from) {
+        Err(error) if error.kind() == ErrorKind::ClosedPipe => Ok(()),
+        outcome => outcome,
+    }
+}
+
+pub(super) fn import(import: &Import, place: &ArchivePlace, out: &mut dyn Write) -> Result<Status, Error> {
+    // It is opened only when there is something to add, so bad input does not even create it.
+    let mut opened: Option<Archive> = None;
+    for_each_test(&import.paths, import.read_as.hints(), |path, mut batch| {
+        if let Some(title) = &import.title {
+            batch.retitle(title);
+        }
+        batch.add_tags(&import.tags);
+        let archive = match &mut opened {
+            Some(archive) => archive,
+            None => opened.insert(place.created()?),
+        };
+        for imported in archive.import(&batch).map_err(|error| error.in_file(archive.path()))? {
+            let arrival = match imported.arrival {
+                Arrival::Added => "added",
+                Arrival::AlreadyThere => "already in the archive",
+                Arrival::Restored => "already in the archive, and restored from the trash",
+            };
+            say(out, &format!("{} {} ({arrival})", imported.id, archive.summary(imported.id)?.details.title))?;
+        }
+        batch.differences()?.iter().for_each(|difference| note(format!("{}: {difference}", path.display())));
+        note_cases(&format!("{} is a weak test. ", path.display()), &batch.heads()?, crate::Case::weakness);
+        Ok(Status::Done)
+    })
+}
+
+pub(super) fn export(export: &Export, place: &ArchivePlace, out: &mut dyn Write) -> Result<Status, Error> {
+    let archive = place.existing()?;
+    let references =
+        if export.all { archive.ids()?.into_iter().map(Reference::head).collect() } else { export.references.clone() };
+    let files = archive.plan_export(&references, export.format)?;
+    let is_several = export.all || references.len() > 1;
+    let notes = match (&export.out, files.as_slice()) {
+        (_, []) => vec!["The archive has no experiments.".to_owned()],
+        (None, [file]) => archive.export(file, out)?,
+        (None, _) => {
+            return Err(Error::new(format!(
+                "that makes {}; name a folder for them with --out",
+                counted(files.len(), "file")
+            )));
+        }
+        (Some(path), [file]) if !is_several && !path.is_dir() => archive.export_to(file, path)?,
+        (Some(folder), _) => {
+            std::fs::create_dir_all(folder).map_err(|error| Error::from(error).in_file(folder))?;
+            let mut worst = Status::Done;
+            for file in &files {
+                let path = folder.join(file.file_name());
+                match archive.export_to(file, &path) {
+                    Ok(notes) => notes.iter().for_each(|remark| note(format!("{}: {remark}", path.display()))),
+                    Err(error) => worst = report(&error),
+                }
+            }
+            return Ok(worst);
+        }
+    };
+    notes.iter().for_each(note);
+    Ok(Status::Done)
+}
+
+pub(super) fn verify(verify: &Verify, place: &ArchivePlace, out: &mut dyn Write) -> Result<Status, Error> {
+    if verify.paths.is_empty() {
+        return verify_archive(&place.existing()?, out);
+    }
+    let (mut agreeing, mut differing, mut unchecked) = (0, 0, 0);
+    let status = for_each_test(&verify.paths, Hints { problem: verify.problem, layout: None }, |path, batch| {
+        let differences = batch.differences()?;
+        differences.iter().try_for_each(|difference| say(out, &format!("{}: {difference}", path.display())))?;
+        let mut revisions = batch.experiments.iter().flat_map(|experiment| &experiment.revisions);
+        if !revisions.any(|revision| revision.expected.is_some() || revision.claimed.is_some()) {
+            note(format!("{}: it can be read, but has no expected answer to check.", path.display()));
+            unchecked += 1;
+        } else if differences.is_empty() {
+            agreeing += 1;
+        } else {
+            differing += 1;
+        }
+        Ok(if differences.is_empty() { Status::Done } else { Status::FoundFault })
+    })?;
+    say(
+        out,
+        &format!("{} agree, {differing} differ, {unchecked} without an answer.", counted(agreeing, "file"))
+            .replace("file agree", "file agrees"),
+    )?;
+    Ok(status)
+}
+
+fn verify_archive(archive: &Archive, out: &mut dyn Write) -> Result<Status, Error> {
+    let (mut faults, summaries, progress) = (archive.check_file()?, archive.summaries()?, Progress::default());
+    progress.start(summaries.len());
+    with_bar("experiments", &progress, || {
+        for summary in &summaries {
+            faults.extend(archive.check_experiment(summary.id).unwrap_or_else(|error| vec![error.to_string()]));
+            progress.advance();
+        }
+    });
+    faults.iter().try_for_each(|fault| say(out, fault))?;
+    let revisions = counted(summaries.iter().map(|summary| summary.revisions as usize).sum(), "revision");
+    say(
+        out,
+        &format!(
+            "Checked {} with {revisions}: {}.",
+            counted(summaries.len(), "experiment"),
+            counted(faults.len(), "fault")
+        ),
+    )?;
+    Ok(if faults.is_empty() { Status::Done } else { Status::FoundFault })
+}

@@ -1,0 +1,92 @@
+//! The one error that callers see.
+
+use std::fmt;
+use std::path::Path;
+
+use crate::tree::TreeError;
+
+/// What went wrong, in words fit to show to a user.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error {
+    message: String,
+    line: Option<usize>,
+    /// What the message is about, such as a file.
+    subject: Option<String>,
+    kind: ErrorKind,
+}
+
+/// The few distinctions that the program itself acts on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ErrorKind {
+    /// Another writer holds the archive; trying again may work.
+    Busy,
+    /// Nobody reads the output any more.
+    ClosedPipe,
+    Other,
+}
+
+impl Error {
+    /// The line of the input at fault, counting from 1, where there is one.
+    pub fn line(&self) -> Option<usize> {
+        self.line
+    }
+
+    pub(crate) fn new(message: impl fmt::Display) -> Self {
+        Self { message: message.to_string(), line: None, subject: None, kind: ErrorKind::Other }
+    }
+
+    pub(crate) fn at_line(self, line: usize) -> Self {
+        Self { line: Some(line), ..self }
+    }
+
+    pub(crate) fn about(self, subject: impl fmt::Display) -> Self {
+        let subject = match &self.subject {
+            Some(inner) => format!("{subject}: {inner}"),
+            None => subject.to_string(),
+        };
+        Self { subject: Some(subject), ..self }
+    }
+
+    pub(crate) fn in_file(self, path: &Path) -> Self {
+        self.about(crate::words::one_line(&path.to_string_lossy()))
+    }
+
+    pub(crate) fn with_advice(self, advice: impl fmt::Display) -> Self {
+        Self { message: format!("{}. {advice}", self.message.trim_end_matches('.')), ..self }
+    }
+
+    pub(crate) fn of_kind(self, kind: ErrorKind) -> Self {
+        Self { kind, ..self }
+    }
+
+    pub(crate) fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(subject) = &self.subject {
+            write!(f, "{subject}: ")?;
+        }
+        if let Some(line) = self.line {
+            write!(f, "line {line}: ")?;
+        }
+        f.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl From<TreeError> for Error {
+    fn from(error: TreeError) -> Self {
+        Self::new(error)
+    }
+}
+
+impl From<std::io::Error> for Error {
+    fn from(error: std::io::Error) -> Self {
+        let closed = error.kind() == std::io::ErrorKind::BrokenPipe;
+        Self::new(error).of_kind(if closed { ErrorKind::ClosedPipe } else { ErrorKind::Other })
+    }
+}

@@ -1,0 +1,238 @@
+//! One change to a case, as data.
+
+use std::sync::Arc;
+
+use super::Step;
+use crate::position::{K, Patch, Position};
+use crate::tree::{Name, Names, NodeId, Rooted, Tree};
+use crate::words::{counted, sentence};
+use crate::{Case, Error, Problem};
+
+/// "Below" and "parent" are as seen from the position's root.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Edit {
+    SetK(K),
+    SetRoot(Name),
+    SetPile(Name, u64),
+    /// Under this parent.
+    AddLeaf(Name),
+    /// With all below it.
+    Remove(Name),
+    Move {
+        node: Name,
+        parent: Name,
+    },
+    /// Puts a new node between this one and its parent.
+    SplitEdge(Name),
+    Rename {
+        node: Name,
+        to: Name,
+    },
+    /// To 1..n, in name order.
+    Renumber,
+    SetProblem(Problem),
+    /// With the change in words.
+    Replace(Case, String),
+}
+
+/// What edits came to: the makings of one revision.
+#[derive(Clone, Debug)]
+pub(crate) struct Change {
+    pub(crate) case: Case,
+    pub(crate) step: Step,
+    pub(crate) words: String,
+}
+
+impl Change {
+    /// Several edits as one revision.
+    pub(crate) fn of(start: &Case, edits: &[Edit]) -> Result<Self, Error> {
+        if let [edit] = edits {
+            return edit.apply(start);
+        }
+        let (mut case, mut words) = (start.clone(), Vec::new());
+        for edit in edits {
+            let change = edit.apply(&case)?;
+            words.push(change.words);
+            case = change.case;
+        }
+        Self::towards(start, &case, words.join("; "))
+    }
+
+    /// The smallest step from `start` to `goal`. Edges that both have keep the order of `start`.
+    pub(crate) fn towards(start: &Case, goal: &Case, words: String) -> Result<Self, Error> {
+        let problem = Some(goal.problem).filter(|&problem| problem != start.problem);
+        let (step, case) = Step::patching(start, problem, Patch::between(&start.position, &goal.position))?;
+        Ok(Self { case, step, words })
+    }
+
+    fn whole(case: Case, words: String) -> Self {
+        Self { step: Step::Whole(case.clone()), case, words }
+    }
+}
+
+impl Edit {
+    /// Refuses, with the reason, whatever would not leave a tree.
+    pub(crate) fn apply(&self, start: &Case) -> Result<Change, Error> {
+        let position = &start.position;
+        let tree = &position.tree;
+        let (mut patch, mut new_problem) = (Patch::default(), None);
+        let words = match self {
+            Self::SetK(k) => {
+                start.problem.require_piles("k")?;
+                patch.k = Some(*k);
+                format!("Set k from {} to {k}", position.k)
+            }
+            Self::SetRoot(root) => {
+                patch.root = Some(root.clone());
+                format!("Moved the root from {} to {root}", position.root_name())
+            }
+            Self::SetPile(node, pile) => {
+                start.problem.require_piles("piles")?;
+                patch.piles.push((node.clone(), *pile));
+                format!("Set the pile on {node} from {} to {pile}", position.piles[tree.find(node)?])
+            }
+            Self::AddLeaf(parent) => {
+                let leaf = tree.names().fresh();
+                patch.add_nodes.push(leaf.clone());
+                patch.add_edges.push([tree.name(tree.find(parent)?), leaf.clone()]);
+                format!("Added leaf {leaf} under {parent}")
+            }
+            Self::Remove(node) => {
+                let top = below_root(position, node, "removed")?;
+                let rooted = Rooted::new(tree, position.root);
+                patch.remove_nodes = rooted.subtree(top).map(|node| tree.name(node)).collect();
+                match patch.remove_nodes.len() - 1 {
+                    0 => format!("Removed leaf {node}"),
+                    below => format!("Removed {node} and {} below it", counted(below, "node")),
+                }
+            }
+            Self::Move { node, parent } => {
+                let old_parent = rehang(position, node, parent, &mut patch)?;
+                format!("Moved {node} from under {old_parent} to under {parent}")
+            }
+            Self::SplitEdge(node) => {
+                let parent = tree.name(tree.parents(position.root)[below_root(position, node, "split from a parent")?]);
+                let middle = tree.names().fresh();
+                patch.remove_edges.push([parent.clone(), node.clone()]);
+                patch.add_nodes.push(middle.clone());
+                patch.add_edges = vec![[parent.clone(), middle.clone()], [middle.clone(), node.clone()]];
+                format!("Put {middle} between {parent} and {node}")
+            }
+            Self::Rename { node, to } => {
+                patch = rename(position, tree.find(node)?, to);
+                format!("Renamed {node} to {to}")
+            }
+            Self::SetProblem(problem) => {
+                new_problem = Some(*problem);
+                format!("Changed the problem from {} to {}", start.problem.title(), problem.title())
+            }
+            Self::Renumber => {
+                let tree = Arc::new(Tree::new(Names::from_one(start.nodes()), tree.edges().to_vec())?);
+                let case = Case::new(start.problem, Position { tree, ..position.clone() });
+                return Ok(Change::whole(case, format!("Renumbered the nodes 1..{}", start.nodes())));
+            }
+            Self::Replace(case, words) => return Ok(Change::whole(case.clone(), words.clone())),
+        };
+        let (step, case) = Step::patching(start, new_problem, patch)?;
+        Ok(Change { case, step, words })
+    }
+}
+
+fn below_root(position: &Position, name: &Name, done: &str) -> Result<NodeId, Error> {
+    let node = position.tree.find(name)?;
+    if node == position.root {
+        let advice = sentence("make another node the root first");
+        return Err(Error::new(format!("node {name} is the root, which cannot be {done}")).with_advice(advice));
+    }
+    Ok(node)
+}
+
+/// Returns the old parent.
+fn rehang(position: &Position, node: &Name, parent: &Name, patch: &mut Patch) -> Result<Name, Error> {
+    let tree = &position.tree;
+    let (moved, target) = (below_root(position, node, "moved")?, tree.find(parent)?);
+    let parents = tree.parents(position.root);
+    let mut above_target = std::iter::successors(Some(target), |&at| (at != position.root).then(|| parents[at]));
+    if moved == target {
+        return Err(Error::new(format!("node {node} cannot hang from itself")));
+    } else if above_target.any(|at| at == moved) {
+        return Err(Error::new(format!("node {node} cannot hang from node {parent}, which is in its own subtree")));
+    }
+    let old_parent = tree.name(parents[moved]);
+    if parents[moved] != target {
+        patch.remove_edges.push([old_parent.clone(), node.clone()]);
+        patch.add_edges.push([parent.clone(), node.clone()]);
+    }
+    Ok(old_parent)
+}
+
+fn rename(position: &Position, node: NodeId, to: &Name) -> Patch {
+    let tree = &position.tree;
+    if tree.name(node) == *to {
+        return Patch::default();
+    }
+    let new_name = |end: NodeId| if end == node { to.clone() } else { tree.name(end) };
+    Patch {
+        remove_nodes: vec![tree.name(node)],
+        add_nodes: vec![to.clone()],
+        add_edges: tree.edges().iter().filter(|edge| edge.contains(&node)).map(|edge| edge.map(new_name)).collect(),
+        piles: position.piles.get(node.index()).map(|&pile| (to.clone(), pile)).into_iter().collect(),
+        root: (node == position.root).then(|| to.clone()),
+        ..Patch::default()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::format::pane_text;
+    use crate::testing::{case, name, random_edit, random_position};
+    use crate::tree::Random;
+
+    fn check(edit: Edit, outcome: &str) {
+        let shown = match edit.apply(&case("christmas-game", "4 1  1 2  2 3  2 4  5 6 7 8")) {
+            Ok(change) => pane_text(&change.case).trim().replace('\n', "/"),
+            Err(error) => error.to_string(),
+        };
+        assert_eq!(shown, outcome);
+    }
+
+    #[test]
+    fn each_edit_does_what_it_says_or_gives_its_reason() {
+        check(Edit::AddLeaf(name("3")), "5 1/1 2/2 3/2 4/3 5/5 6 7 8 0");
+        check(Edit::Remove(name("3")), "3 1/1 2/2 4/5 6 8");
+        check(Edit::Remove(name("2")), "1 1/5");
+        check(Edit::Move { node: name("4"), parent: name("3") }, "4 1/1 2/2 3/3 4/5 6 7 8");
+        check(Edit::SplitEdge(name("2")), "5 1/2 3/2 4/1 5/5 2/5 6 7 8 0");
+        check(Edit::Rename { node: name("1"), to: name("a b") }, "4 1/2 3/2 4/\"a b\" 2/6 7 8 5");
+        check(Edit::SetPile(name("4"), 0), "4 1/1 2/2 3/2 4/5 6 7 0");
+        check(Edit::AddLeaf(name("9")), "there is no node 9");
+        check(Edit::Rename { node: name("1"), to: name("4") }, "there is already a node 4");
+        check(
+            Edit::Remove(name("1")),
+            "node 1 is the root, which cannot be removed. Make another node the root first.",
+        );
+        check(
+            Edit::Move { node: name("2"), parent: name("4") },
+            "node 2 cannot hang from node 4, which is in its own subtree",
+        );
+    }
+
+    #[test]
+    fn replaying_steps_at_once_equals_taking_them_one_by_one() {
+        let mut random = Random::new(8);
+        for _ in 0..150 {
+            let start = Case::new(Problem::first(), random_position(&mut random, 12, 3));
+            let (mut case, mut steps) = (start.clone(), vec![Step::Whole(start.clone())]);
+            for _ in 0..40 {
+                let Ok(change) = random_edit(&mut random, &case).apply(&case) else { continue };
+                steps.push(change.step);
+                case = change.case;
+                assert_eq!(Step::replay(steps.iter().rev()).unwrap(), case);
+                assert_eq!(case.solution(), Case::new(case.problem, case.position.clone()).solution());
+            }
+            let direct = Change::towards(&start, &case, String::new()).unwrap().case;
+            assert_eq!(Patch::between(&direct.position, &case.position), Patch::default());
+        }
+    }
+}

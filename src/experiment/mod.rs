@@ -1,0 +1,245 @@
+//! Experiments, their revisions, the edits between those, and comparing two of them.
+
+mod comparison;
+mod edit;
+mod step;
+
+use std::collections::BTreeSet;
+use std::fmt;
+use std::num::NonZeroU32;
+
+use jiff::Timestamp;
+use uuid::Uuid;
+
+pub(crate) use comparison::Comparison;
+pub(crate) use edit::{Change, Edit};
+pub(crate) use step::Step;
+
+use crate::solver::Grundy;
+use crate::words::one_line;
+use crate::{Case, Error};
+
+/// A revision's number in its experiment, from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct RevisionNumber(pub(crate) NonZeroU32);
+
+impl RevisionNumber {
+    pub(crate) const FIRST: Self = Self(NonZeroU32::MIN);
+
+    pub(crate) fn new(number: u32) -> Option<Self> {
+        NonZeroU32::new(number).map(Self)
+    }
+
+    pub(crate) fn from_index(index: usize) -> Self {
+        Self(NonZeroU32::MIN.saturating_add(index as u32))
+    }
+
+    pub(crate) fn get(self) -> u32 {
+        self.0.get()
+    }
+
+    pub(crate) fn index(self) -> usize {
+        self.get() as usize - 1
+    }
+}
+
+impl fmt::Display for RevisionNumber {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// What a user writes about an experiment.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Details {
+    pub(crate) title: String,
+    pub(crate) notes: String,
+    pub(crate) link: String,
+    pub(crate) tags: BTreeSet<String>,
+}
+
+impl Details {
+    pub(crate) fn titled(title: &str) -> Self {
+        let title = one_line(title);
+        Self { title: if title.trim().is_empty() { "Untitled" } else { title.trim() }.to_owned(), ..Self::default() }
+    }
+
+    pub(crate) fn add_tags(&mut self, tags: impl IntoIterator<Item = impl AsRef<str>>) {
+        let tidied = tags.into_iter().map(|tag| one_line(tag.as_ref()).trim().to_owned());
+        self.tags.extend(tidied.filter(|tag| !tag.is_empty()));
+    }
+}
+
+/// Where an experiment came from. It is only ever shown: nothing here is opened or run.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Origin {
+    #[default]
+    Drawn,
+    /// `case` counts from 1, in a test of several.
+    Test {
+        file: Option<String>,
+        case: Option<usize>,
+    },
+    /// The `nimgrove gen` command that makes it again.
+    Generated {
+        recipe: String,
+    },
+    Stress {
+        command: String,
+        failure: String,
+        output: String,
+    },
+    Copied {
+        from: String,
+    },
+}
+
+impl Origin {
+    pub(crate) fn describe(&self) -> String {
+        match self {
+            Self::Drawn => "Made by hand".to_owned(),
+            Self::Test { file, case: None } => format!("From {}", file.as_deref().unwrap_or("pasted text")),
+            Self::Test { file, case: Some(case) } => {
+                format!("Case {case} of {}", file.as_deref().unwrap_or("pasted text"))
+            }
+            Self::Generated { recipe } => format!("Made by {recipe}"),
+            Self::Stress { command, failure, .. } => format!("Found by stressing {command}: {failure}"),
+            Self::Copied { from } => format!("Copied from {from}"),
+        }
+    }
+}
+
+/// A revision's result, as far as lists and plots need it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Outcome {
+    /// At the revision's root.
+    pub(crate) grundy: Grundy,
+    pub(crate) winning_roots: usize,
+}
+
+impl Outcome {
+    pub(crate) fn of(case: &Case) -> Self {
+        Self { grundy: case.grundy(), winning_roots: case.solution().winning_roots() }
+    }
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Grundy value {} and {}", self.grundy, crate::words::counted(self.winning_roots, "winning root"))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Revision {
+    /// An earlier revision. Only the first has none, and its step is whole.
+    pub(crate) parent: Option<RevisionNumber>,
+    pub(crate) step: Step,
+    pub(crate) change: String,
+    /// Absent until it is archived.
+    pub(crate) time: Option<Timestamp>,
+    pub(crate) name: Option<String>,
+    /// The answer that came with the test.
+    pub(crate) expected: Option<String>,
+    /// What a fixture or the archive says the result is. It is checked, never used.
+    pub(crate) claimed: Option<Outcome>,
+}
+
+impl Revision {
+    pub(crate) fn new(parent: Option<RevisionNumber>, step: Step, change: &str) -> Self {
+        Self { parent, step, change: change.to_owned(), time: None, name: None, expected: None, claimed: None }
+    }
+
+    /// Where its expected answer or its claimed result differs from the solution of `case`, in words.
+    pub(crate) fn differences(&self, case: &Case) -> Vec<String> {
+        let mut found = Vec::new();
+        if let Some(claimed) = self.claimed.filter(|claimed| *claimed != Outcome::of(case)) {
+            found.push(format!("the result is given as {claimed}, but it is {}", Outcome::of(case)));
+        }
+        if let Some(expected) = &self.expected {
+            let marked = crate::problem::mark(std::slice::from_ref(case), expected).lines();
+            found.extend(marked.first().map(|fault| format!("the expected answer differs from ours. {fault}")));
+        }
+        found
+    }
+}
+
+/// A title, notes, tags and a whole history of revisions. As a file it is a RON fixture.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Experiment {
+    /// Absent until it is archived.
+    pub(crate) uuid: Option<Uuid>,
+    pub(crate) details: Details,
+    pub(crate) origin: Origin,
+    /// One or more.
+    pub(crate) revisions: Vec<Revision>,
+    pub(crate) head: RevisionNumber,
+}
+
+impl Experiment {
+    /// An experiment with `case` as its only revision.
+    pub fn new(title: &str, case: Case) -> Self {
+        Self::starting(title, case, Origin::Drawn)
+    }
+
+    /// The title.
+    pub fn title(&self) -> &str {
+        &self.details.title
+    }
+
+    /// The problem and position of the head revision.
+    ///
+    /// # Errors
+    /// The history is damaged.
+    pub fn head(&self) -> Result<Case, Error> {
+        self.case(self.head)
+    }
+
+    pub(crate) fn starting(title: &str, case: Case, origin: Origin) -> Self {
+        let change = match origin {
+            Origin::Drawn => "Created",
+            Origin::Test { .. } => "Imported",
+            Origin::Generated { .. } => "Generated",
+            Origin::Stress { .. } => "Found by stress testing",
+            Origin::Copied { .. } => "Copied",
+        };
+        let revisions = vec![Revision::new(None, Step::Whole(case), change)];
+        Self { uuid: None, details: Details::titled(title), origin, revisions, head: RevisionNumber::FIRST }
+    }
+
+    pub(crate) fn case(&self, number: RevisionNumber) -> Result<Case, Error> {
+        let line = std::iter::successors(self.revisions.get(number.index()), |revision| {
+            self.revisions.get(revision.parent?.index())
+        });
+        Step::replay(line.map(|revision| &revision.step))
+    }
+
+    /// Calls `visit` on every revision, in order, with its case.
+    pub(crate) fn for_each_case(
+        &self,
+        mut visit: impl FnMut(RevisionNumber, &Revision, &Case) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let mut previous: Option<(RevisionNumber, Case)> = None;
+        for (index, revision) in self.revisions.iter().enumerate() {
+            let number = RevisionNumber::from_index(index);
+            let case = match &previous {
+                Some((parent, case)) if revision.parent == Some(*parent) => revision.step.after(case),
+                _ => self.case(number),
+            };
+            let case = case.map_err(|error| error.about(format!("revision {number}")))?;
+            visit(number, revision, &case)?;
+            previous = Some((number, case));
+        }
+        Ok(())
+    }
+
+    /// Every expected answer and claimed result that differs from a fresh solve, in words.
+    pub(crate) fn differences(&self) -> Result<Vec<String>, Error> {
+        let mut found = Vec::new();
+        self.for_each_case(|number, revision, case| {
+            let place = if self.revisions.len() > 1 { format!("revision {number}: ") } else { String::new() };
+            found.extend(revision.differences(case).into_iter().map(|difference| format!("{place}{difference}")));
+            Ok(())
+        })?;
+        Ok(found)
+    }
+}

@@ -1,0 +1,79 @@
+//! Text in and out: judges' layouts, loose trees, RON, CSV, DOT and SVG.
+
+mod dot;
+mod edge_list;
+mod files;
+mod fixture;
+mod headings;
+mod judge;
+mod judge_writer;
+mod parents;
+mod picture;
+mod reading;
+mod scanner;
+mod source;
+mod table;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use dot::dot;
+pub(crate) use files::{Input, check_size, draft_beside, file_name_for, write_whole};
+pub(crate) use fixture::StoredOrigin;
+pub(crate) use judge::MAX_CASES;
+pub(crate) use judge_writer::{judge_text, pane_text};
+pub(crate) use picture::{png, svg};
+pub(crate) use reading::{Hints, Layout, Reading, read_pane};
+pub(crate) use source::{Batch, Source, find_tests};
+pub(crate) use table::{roots_csv, sweep_csv, sweep_summary_csv};
+
+/// A way to write an experiment out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Format {
+    Ron,
+    Judge,
+    Csv,
+    Dot,
+    Svg,
+    Png,
+}
+
+impl Format {
+    pub(crate) const ALL: [Self; 6] = [Self::Ron, Self::Judge, Self::Csv, Self::Dot, Self::Svg, Self::Png];
+
+    pub(crate) fn name(self) -> &'static str {
+        if self == Self::Judge { "judge" } else { self.extension() }
+    }
+
+    pub(crate) fn extension(self) -> &'static str {
+        match self {
+            Self::Ron => "ron",
+            Self::Judge => "in",
+            Self::Csv => "csv",
+            Self::Dot => "dot",
+            Self::Svg => "svg",
+            Self::Png => "png",
+        }
+    }
+
+    /// Writes one case. Returns notes on what had to be changed to fit.
+    pub(crate) fn write(
+        self,
+        title: &str,
+        case: &crate::Case,
+        out: &mut dyn std::io::Write,
+    ) -> Result<Vec<String>, crate::Error> {
+        match self {
+            Self::Ron => out.write_all(crate::Experiment::new(title, case.clone()).to_ron()?.as_bytes())?,
+            Self::Judge => {
+                let (text, notes) = judge_text(std::slice::from_ref(case))?;
+                out.write_all(text.as_bytes())?;
+                return Ok(notes);
+            }
+            Self::Csv => roots_csv(case, out)?,
+            Self::Dot => dot(title, case, out)?,
+            Self::Svg => out.write_all(svg(title, case)?.as_bytes())?,
+            Self::Png => out.write_all(&png(title, case)?)?,
+        }
+        Ok(Vec::new())
+    }
+}

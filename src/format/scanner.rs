@@ -1,0 +1,295 @@
+//! Cuts text into tokens, whatever separates them.
+
+use std::borrow::Cow;
+
+use crate::Error;
+use crate::words::{elided, one_line};
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Scanner<'a> {
+    text: &'a str,
+    /// A byte offset, always on a character boundary.
+    pub(super) at: usize,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Token<'a> {
+    /// As written, quotes included.
+    pub(super) raw: &'a str,
+    pub(super) start: usize,
+    /// What stood between the previous token and this one.
+    pub(super) gap: Gap,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Gap {
+    pub(super) line_break: bool,
+    /// A comma, semicolon, tab or bar.
+    pub(super) delimiter: bool,
+    /// A dash or an arrow.
+    pub(super) link: bool,
+    pub(super) opens: bool,
+    pub(super) closes: bool,
+    /// `=` or `:`, which makes the previous token a label.
+    pub(super) label: bool,
+}
+
+impl<'a> Token<'a> {
+    pub(super) fn text(&self) -> Cow<'a, str> {
+        match self.raw.as_bytes() {
+            [b'"', inner @ .., b'"'] if inner.contains(&b'"') => {
+                self.raw[1..self.raw.len() - 1].replace("\"\"", "\"").into()
+            }
+            [b'"', .., b'"'] | [b'\'', .., b'\''] => self.raw[1..self.raw.len() - 1].into(),
+            _ => self.raw.into(),
+        }
+    }
+
+    pub(super) fn end(&self) -> usize {
+        self.start + self.raw.len()
+    }
+
+    /// Digits, perhaps signed, of any size.
+    pub(super) fn is_number(&self) -> bool {
+        let text = self.text();
+        let digits = text.strip_prefix(['-', '−', '+']).unwrap_or(&text);
+        !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())
+    }
+
+    /// The rest of a line that starts with `#`, `//` or a code fence.
+    pub(super) fn is_comment(&self) -> bool {
+        starts_comment(self.raw)
+    }
+
+    pub(super) fn is_ellipsis(&self) -> bool {
+        let stem = self.raw.trim_end_matches(['.', '…']);
+        (self.raw.ends_with("...") || self.raw.ends_with('…')) && stem.bytes().all(|byte| byte.is_ascii_digit())
+    }
+}
+
+fn starts_comment(text: &str) -> bool {
+    ["#", "//", "```", "~~~"].iter().any(|start| text.starts_with(start))
+}
+
+fn is_line_break(c: char) -> bool {
+    matches!(c, '\n' | '\r' | '\u{b}' | '\u{c}' | '\u{85}' | '\u{2028}' | '\u{2029}')
+}
+
+fn is_dash(c: char) -> bool {
+    matches!(c, '-' | '‐' | '‑' | '–' | '—' | '−' | '→' | '↔' | '<' | '>')
+}
+
+/// Notes `c` in `gap` if it separates tokens.
+fn separates(c: char, gap: &mut Gap) -> bool {
+    match c {
+        _ if is_line_break(c) => gap.line_break = true,
+        ',' | ';' | '\t' | '|' | '，' | '；' | '、' => gap.delimiter = true,
+        '(' | '[' | '{' | '（' | '【' => gap.opens = true,
+        ')' | ']' | '}' | '）' | '】' => gap.closes = true,
+        '=' | ':' | '：' => gap.label = true,
+        '→' | '↔' => gap.link = true,
+        // Zero-width spaces, direction marks, stray byte-order marks, and the end-of-file mark of DOS.
+        '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2060}' | '\u{feff}' | '\u{1a}' | '`' => {}
+        _ => return c.is_whitespace(),
+    }
+    true
+}
+
+/// Whether a name can be written without quotes and read back the same.
+pub(super) fn is_bare(name: &str) -> bool {
+    name.chars().all(|c| c.is_alphanumeric() || c == '_')
+}
+
+impl<'a> Scanner<'a> {
+    pub(super) fn new(text: &'a str) -> Self {
+        Self { text, at: 0 }
+    }
+
+    pub(super) fn from(self, at: usize) -> Self {
+        Self { at, ..self }
+    }
+
+    pub(super) fn text(&self) -> &'a str {
+        self.text
+    }
+
+    pub(super) fn bytes_left(&self) -> usize {
+        self.text.len() - self.at
+    }
+
+    /// The common case, eight bytes at a time: up to 15 digits between ASCII spaces or line breaks. On anything
+    /// else it stays where it is, and [`Self::token`] takes over.
+    #[inline]
+    pub(super) fn plain_number(&mut self) -> Option<u64> {
+        let bytes = self.text.as_bytes();
+        let is_space = |byte: u8| matches!(byte, b' ' | b'\n' | b'\r' | b'\t');
+        let mut start = self.at;
+        while is_space(*bytes.get(start)?) {
+            start += 1;
+        }
+        let window = bytes[start..].first_chunk::<16>()?;
+        let (mut number, mut length) = leading_digits(window.first_chunk()?);
+        if length == 8 {
+            let (rest, more) = leading_digits(window.last_chunk()?);
+            number = number * POWERS_OF_TEN[more] + rest;
+            length += more;
+        }
+        if length == 0 || !is_space(*window.get(length)?) {
+            return None;
+        }
+        self.at = start + length;
+        Some(number)
+    }
+
+    pub(super) fn peek(mut self) -> Option<Token<'a>> {
+        self.token()
+    }
+
+    pub(super) fn token(&mut self) -> Option<Token<'a>> {
+        let mut gap = Gap { line_break: self.at == 0, ..Gap::default() };
+        loop {
+            let rest = &self.text[self.at..];
+            let first = rest.chars().next()?;
+            let after_dashes = rest.trim_start_matches(is_dash);
+            let follows_name = self.text[..self.at].ends_with(|c: char| c.is_ascii_digit() || matches!(c, '"' | '\''));
+            let length = if starts_comment(rest) {
+                rest.find(is_line_break).unwrap_or(rest.len())
+            } else if separates(first, &mut gap) {
+                self.at += first.len_utf8();
+                continue;
+            } else if is_dash(first) && (follows_name || !is_signed(rest)) {
+                gap.link = true;
+                self.at += rest.len() - after_dashes.len();
+                continue;
+            } else if let Some(length) = quoted_length(rest) {
+                if length == 2 {
+                    // An empty field of a CSV file.
+                    self.at += length;
+                    continue;
+                }
+                length
+            } else {
+                bare_length(rest)
+            };
+            let token = Token { raw: &rest[..length], start: self.at, gap };
+            self.at += length;
+            return Some(token);
+        }
+    }
+
+    /// The next token that is not a comment.
+    pub(super) fn field(&mut self) -> Option<Token<'a>> {
+        std::iter::from_fn(|| self.token()).find(|token| !token.is_comment())
+    }
+
+    /// The tokens from here to the end of their line, comments aside.
+    pub(super) fn rest_of_line(mut self) -> impl Iterator<Item = Token<'a>> {
+        let tokens = std::iter::from_fn(move || self.token()).enumerate();
+        tokens
+            .take_while(|(index, token)| (*index == 0 || !token.gap.line_break) && !token.is_comment())
+            .map(|pair| pair.1)
+    }
+
+    pub(super) fn skip_line(&mut self) {
+        self.at += self.text[self.at..].find(is_line_break).unwrap_or(self.bytes_left());
+    }
+
+    /// Lines are counted only here, when a message needs one.
+    pub(super) fn line_of(&self, offset: usize) -> usize {
+        let before = &self.text[..offset];
+        1 + before.matches(is_line_break).count() - before.matches("\r\n").count()
+    }
+
+    pub(super) fn error_at(&self, offset: usize, message: impl std::fmt::Display) -> Error {
+        Error::new(message).at_line(self.line_of(offset))
+    }
+
+    /// The start of the line's text from `offset`, for a message.
+    pub(super) fn quote(&self, offset: usize) -> String {
+        let start = elided(&self.text[offset..], 30);
+        format!("\"{}\"", one_line(start.split(is_line_break).next().unwrap_or_default()).trim())
+    }
+
+    /// Judges show only the start of a large test, and people copy what they are shown.
+    pub(super) fn refuse_ellipsis(&self, token: &Token<'_>) -> Result<(), Error> {
+        match token.is_ellipsis() {
+            true => Err(self
+                .error_at(token.start, "the test was cut short with an ellipsis; get the whole file from the judge")),
+            false => Ok(()),
+        }
+    }
+}
+
+const POWERS_OF_TEN: [u64; 9] = [1, 10, 100, 1_000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000];
+
+/// The value and the number of the digits that `bytes` start with.
+#[inline]
+fn leading_digits(bytes: &[u8; 8]) -> (u64, usize) {
+    const EACH_BYTE: u64 = u64::MAX / 255;
+    let digits = u64::from_le_bytes(*bytes) ^ (EACH_BYTE * u64::from(b'0'));
+    // A byte's top bit ends up set unless it is below 10. Carries only disturb bytes after the first such one.
+    let others = (digits | digits.wrapping_add(EACH_BYTE * 0x76)) & (EACH_BYTE * 0x80);
+    let length = others.trailing_zeros() / 8;
+    let padded = digits.checked_shl(64 - 8 * length).unwrap_or(0);
+    let pairs = (padded.wrapping_mul(10 << 8 | 1) >> 8) & 0x00ff_00ff_00ff_00ff;
+    let fours = (pairs.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_ffff_0000_ffff;
+    (fours.wrapping_mul(10_000 << 32 | 1) >> 32, length as usize)
+}
+
+fn is_signed(text: &str) -> bool {
+    text.strip_prefix(['-', '−']).is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
+}
+
+/// The length of a quoted token that closes on its own line. `""` stands for a quote, as in CSV.
+fn quoted_length(text: &str) -> Option<usize> {
+    let quote = text.chars().next().filter(|c| matches!(c, '"' | '\''))?;
+    let mut chars = text.char_indices().skip(1).take_while(|(_, c)| !is_line_break(*c)).peekable();
+    while let Some((index, c)) = chars.next() {
+        if c == quote && (quote == '\'' || chars.next_if(|next| next.1 == quote).is_none()) {
+            return Some(index + 1);
+        }
+    }
+    None
+}
+
+/// A word may hold a hyphen, as in `node-1`. After digits alone, or doubled as in `--` and `->`, it is a link.
+fn bare_length(text: &str) -> usize {
+    let mut only_digits = true;
+    for (index, c) in text.char_indices() {
+        let is_link = is_dash(c) && (only_digits || text[index + c.len_utf8()..].starts_with(is_dash));
+        if index > 0 && (is_link || separates(c, &mut Gap::default())) {
+            return index;
+        }
+        only_digits &= c.is_ascii_digit();
+    }
+    text.len()
+}
+
+/// Splits `A-B` at its only hyphen.
+pub(super) fn split_at_dash(word: &str) -> Option<(&str, &str)> {
+    word.split_once(is_dash)
+        .filter(|(a, b)| !a.is_empty() && !b.is_empty() && !b.contains(is_dash) && !a.starts_with(['"', '\'']))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tree::Random;
+
+    #[test]
+    fn plain_numbers_equal_the_standard_parser() {
+        let mut random = Random::new(9);
+        let mut read = 0;
+        for _ in 0..20_000 {
+            let digits: String = (0..random.size(0..=18)).map(|_| char::from(b'0' + random.index(10) as u8)).collect();
+            let end = random.pick(&[" ", "\n", "\r\n", "/", ":", "x", "é", "\u{a0}", "."]);
+            let text = format!("\n{digits}{end}1234567890 1234567890");
+            let is_plain = digits.len() < 16 && !digits.is_empty() && end.starts_with([' ', '\n', '\r']);
+            if !digits.is_empty() {
+                assert_eq!(Scanner::new(&text).plain_number(), digits.parse().ok().filter(|_| is_plain), "{text:?}");
+                read += usize::from(is_plain);
+            }
+        }
+        assert!(read > 3000);
+    }
+}

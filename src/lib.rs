@@ -1,0 +1,49 @@
+//! An archive and workbench for games on trees: staircase Nim and Hackenbush, solved at every root in O(n).
+//!
+//! ```
+//! use nimgrove::{Archive, Case, Experiment, Position, Tree};
+//!
+//! # fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! # let folder = tempfile::tempdir()?;
+//! # let path = folder.path().join("archive.sqlite");
+//! let tree = Tree::from_edges([(1, 2), (2, 3)])?;
+//! let position = Position::new(tree).with_piles(vec![1, 2, 1])?.with_k(1)?;
+//! let case = Case::new("christmas-game".parse()?, position);
+//! assert_eq!(case.solution().values(), [2, 0, 2]);
+//! assert_eq!(case.answer(), "1 0 1");
+//!
+//! let mut archive = Archive::open(path)?;
+//! let id = archive.add(&Experiment::new("Three in a row", case.clone()))?;
+//! let fixture = archive.experiment(id)?.to_ron()?;
+//! assert_eq!(Experiment::from_ron(&fixture)?.head()?, case);
+//! # Ok(())
+//! # }
+//! ```
+
+mod archive;
+mod assets;
+mod cli;
+mod error;
+mod experiment;
+mod format;
+mod position;
+mod problem;
+mod progress;
+mod solver;
+mod stress;
+#[cfg(test)]
+mod testing;
+mod tree;
+mod ui;
+mod words;
+mod workbench;
+
+pub use archive::{Archive, ExperimentId};
+pub use cli::run_command_line;
+pub use error::Error;
+pub use experiment::Experiment;
+pub use position::Position;
+pub use problem::{Case, Problem};
+pub use solver::Solution;
+pub use tree::Tree;
+pub use ui::Window;

@@ -1,0 +1,84 @@
+//! Holding someone's output against our answer, token by token.
+
+use super::{Answer, Case};
+use crate::tree::NodeId;
+use crate::words::{counted, elided, listed, one_line};
+
+/// The judge's whole output for a test.
+pub(crate) fn answer_of(cases: &[Case]) -> String {
+    cases.iter().map(|case| case.answer() + "\n").collect()
+}
+
+pub(crate) fn agree(ours: &str, theirs: &str) -> bool {
+    ours.split_whitespace().eq(theirs.split_whitespace())
+}
+
+/// Where an output is wrong.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Mark {
+    pub(crate) wrong: Vec<WrongCase>,
+    pub(crate) left_over: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct WrongCase {
+    pub(crate) index: usize,
+    /// Empty unless the problem asks for every root.
+    pub(crate) roots: Vec<NodeId>,
+    pub(crate) summary: String,
+}
+
+impl Mark {
+    /// One sentence for each of the first faults. None at all if the output is right.
+    pub(crate) fn lines(&self) -> Vec<String> {
+        const MOST: usize = 10;
+        let mut lines: Vec<String> = self.wrong.iter().take(MOST).map(|wrong| wrong.summary.clone()).collect();
+        if self.wrong.len() > MOST {
+            lines.push(format!("And {}.", counted(self.wrong.len() - MOST, "more wrong case")));
+        }
+        if self.left_over > 0 {
+            lines.push(format!("The output has {} too many.", counted(self.left_over, "token")));
+        }
+        lines
+    }
+}
+
+pub(crate) fn mark(cases: &[Case], output: &str) -> Mark {
+    let mut tokens = output.split_whitespace();
+    let mut wrong = Vec::new();
+    for (index, case) in cases.iter().enumerate() {
+        let answer = case.answer();
+        let pairs = answer.split(' ').map(|ours| (ours, tokens.next()));
+        let faults: Vec<_> = pairs.enumerate().filter(|(_, (ours, theirs))| Some(*ours) != *theirs).collect();
+        let Some(&(first, (ours, theirs))) = faults.first() else { continue };
+        let mut summary = if cases.len() > 1 { format!("Wrong in case {}", index + 1) } else { "Wrong".to_owned() };
+        let mut roots = Vec::new();
+        if case.problem.entry().answer == Answer::EveryRoot {
+            let name = |root: &NodeId| case.position.tree.name(*root);
+            roots = faults.iter().map(|fault| NodeId::new(fault.0)).collect();
+            summary += &match roots.len() {
+                1 => format!(" at root {}", name(&roots[0])),
+                _ => format!(" at roots {}. At root {}", listed(roots.iter().map(name), 8), name(&NodeId::new(first))),
+            };
+        }
+        let theirs = theirs.map_or("nothing".to_owned(), |token| one_line(&elided(token, 24)));
+        wrong.push(WrongCase { index, roots, summary: format!("{summary}: {theirs} where the answer is {ours}.") });
+    }
+    Mark { wrong, left_over: tokens.count() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{case, problem};
+
+    #[test]
+    fn names_the_wrong_roots_and_cases() {
+        let christmas = [case("christmas-game", "3 1 1 2 2 3 1 2 1")];
+        assert!(mark(&christmas, "1\r\n0\t1").lines().is_empty());
+        assert_eq!(mark(&christmas, "1 1").lines(), ["Wrong at roots 2, 3. At root 2: 1 where the answer is 0."]);
+        assert_eq!(mark(&christmas, "1 0 1 1").lines(), ["The output has 1 token too many."]);
+        let stairs = problem("stair-game").read("2\n2\n0 1\n1\n4").unwrap();
+        assert_eq!(mark(&stairs, "first first").lines(), ["Wrong in case 2: first where the answer is second."]);
+    }
+}

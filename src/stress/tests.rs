@@ -1,0 +1,76 @@
+use super::shrink::shrink;
+use super::*;
+use crate::format::judge_text;
+use crate::position::K;
+use crate::problem::answer_of;
+use crate::solver::{Game, Player};
+use crate::testing::{count_directly, problem};
+use crate::tree::{Name, NodeId, Random, Shape};
+use crate::{Case, Problem};
+
+#[test]
+fn a_recipe_gives_the_same_test_in_every_release() {
+    let mut hasher = blake3::Hasher::new();
+    for (problem, shape) in Problem::all().flat_map(|problem| Shape::ALL.map(|shape| (problem, shape))) {
+        for losing_root in [None, Some(Name::Number(4))] {
+            let recipe = Recipe { seed: 2026, losing_root, ..Recipe::new(problem, shape, 31) };
+            hasher.update(judge_text(&recipe.generate().unwrap().0).unwrap().0.as_bytes());
+        }
+    }
+    assert_eq!(&hasher.finalize().to_hex()[..16], "a35d589c97983853");
+}
+
+#[test]
+fn a_losing_root_loses_and_keeps_some_presents() {
+    let mut random = Random::new(10);
+    for seed in 0..600 {
+        let problem = problem(random.pick(&["christmas-game", "play-on-tree"]));
+        let nodes = 2 * random.index(12) + 1;
+        let root = random.index(nodes);
+        let mut recipe = Recipe {
+            seed,
+            losing_root: Some(Name::Number(root as u64 + 1)),
+            ..Recipe::new(problem, random.pick(&Shape::ALL), nodes)
+        };
+        if problem.has_piles() {
+            (recipe.k, recipe.max_pile) = (K::new(random.size(1..=4) as u32).unwrap(), random.pick(&[1, 5, u64::MAX]));
+        }
+        let case = recipe.generate().unwrap().0.remove(0);
+        assert_eq!(count_directly(problem.game(), &case.position)[root], 0, "{recipe:?}");
+        assert!(case.position.piles.iter().all(|&pile| pile <= recipe.max_pile));
+        assert_eq!(case.position.piles.iter().any(|&pile| pile > 0), problem.has_piles());
+    }
+    let even = Recipe { losing_root: Some(Name::Number(1)), ..Recipe::new(problem("play-on-tree"), Shape::Path, 4) };
+    assert!(even.generate().unwrap_err().to_string().contains("parity"));
+}
+
+#[test]
+fn scheduled_tests_keep_to_the_limits_and_reach_them() {
+    for problem in Problem::all() {
+        let tests = (0..85).map(|index| schedule::test(problem, 3, index, 100).unwrap());
+        let cases: Vec<Case> = tests.flatten().collect();
+        assert!(cases.iter().all(|case| case.frame_notes().is_empty()), "{problem}");
+        assert!(cases[0].nodes() <= 5 && cases[cases.len() - 1].nodes() + 1 >= *problem.entry().limits.nodes.end());
+        assert!([Player::First, Player::Second].iter().all(|&player| cases.iter().any(|case| case.winner() == player)));
+    }
+}
+
+#[test]
+fn a_large_failure_shrinks_to_a_tiny_one() {
+    // A program that solves only at node 1, and repeats that for every root.
+    let never_reroots = |case: &Case| {
+        Game::Staircase
+            .solve(&case.position)
+            .values()
+            .iter()
+            .any(|&value| Player::winning(value) != case.solution().winner(NodeId::FIRST))
+    };
+    let recipe = Recipe { k: K::new(7).unwrap(), ..Recipe::new(problem("christmas-game"), Shape::Deep, 2000) };
+    let mut smallest = recipe.generate().unwrap().0;
+    shrink(smallest.clone(), &|| false, &mut |cases| {
+        Ok(never_reroots(&cases[0]).then(|| smallest = cases.to_vec()).is_some())
+    })
+    .unwrap();
+    assert_eq!((smallest[0].nodes(), smallest[0].position.k()), (3, 1), "{}", answer_of(&smallest));
+    assert_eq!(smallest[0].position.piles.iter().sum::<u64>(), 1);
+}

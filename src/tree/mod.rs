@@ -1,0 +1,257 @@
+//! Trees: names, rooted views, long chains, drawing coordinates and random shapes. Knows no game.
+
+mod blame;
+mod chains;
+mod layout;
+mod name;
+mod rooted;
+mod shape;
+
+use std::fmt::Display;
+use std::ops::{Index, IndexMut};
+use std::sync::{Arc, OnceLock};
+
+pub(crate) use blame::{Fault, TreeError};
+pub(crate) use chains::{Branch, Chains};
+pub(crate) use layout::{Arrangement, Drawing, Point};
+pub(crate) use name::{Name, Names};
+pub(crate) use rooted::Rooted;
+pub(crate) use shape::{Random, Shape};
+
+use crate::Error;
+
+/// The most nodes that a tree may have.
+pub(crate) const MAX_NODES: usize = 10_000_000;
+
+/// A node's place in its tree's name order. It means nothing in another tree.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct NodeId(u32);
+
+impl NodeId {
+    pub(crate) const FIRST: Self = Self(0);
+
+    pub(crate) fn new(index: usize) -> Self {
+        Self(index as u32)
+    }
+
+    pub(crate) fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+impl<T> Index<NodeId> for Vec<T> {
+    type Output = T;
+
+    fn index(&self, node: NodeId) -> &T {
+        &self[node.index()]
+    }
+}
+
+impl<T> IndexMut<NodeId> for Vec<T> {
+    fn index_mut(&mut self, node: NodeId) -> &mut T {
+        &mut self[node.index()]
+    }
+}
+
+pub(crate) type Edge = [NodeId; 2];
+
+/// Named nodes and undirected edges, checked once when built.
+///
+/// Whatever is given or returned per node is in *name order*: numbers by value, then words.
+#[derive(Debug)]
+pub struct Tree {
+    names: Arc<Names>,
+    /// As the user wrote them, since a wrong program may depend on their order.
+    edges: Vec<Edge>,
+    /// `[node, parent]` for all nodes but the centre, in order of rising height, so children come first.
+    peeled: Vec<Edge>,
+    centre: NodeId,
+    chains: OnceLock<Chains>,
+}
+
+impl Tree {
+    /// Builds a tree from pairs of node names. No edges at all give the single node `1`.
+    ///
+    /// # Errors
+    /// The edges are not a tree, or a name is empty or too long.
+    pub fn from_edges<N: Display>(edges: impl IntoIterator<Item = (N, N)>) -> Result<Self, Error> {
+        let parse = |name: N| Name::parse(&name.to_string());
+        let pairs = edges.into_iter().map(|(a, b)| Ok([parse(a)?, parse(b)?]));
+        Ok(Self::from_names(&pairs.collect::<Result<Vec<_>, TreeError>>()?, None)?)
+    }
+
+    /// The number of nodes.
+    pub fn node_count(&self) -> usize {
+        self.names.len()
+    }
+
+    /// The nodes' names, in name order.
+    pub fn node_names(&self) -> impl Iterator<Item = String> {
+        self.nodes().map(|node| self.name(node).to_string())
+    }
+
+    /// The edges, each as two indices into name order.
+    pub fn edge_indices(&self) -> impl Iterator<Item = (usize, usize)> {
+        self.edges.iter().map(|[a, b]| (a.index(), b.index()))
+    }
+
+    /// `lone` names the only node of a tree that has no edges.
+    pub(crate) fn from_names(pairs: &[[Name; 2]], lone: Option<Name>) -> Result<Self, TreeError> {
+        if pairs.is_empty() {
+            return Self::new(Names::collect(vec![lone.unwrap_or(Name::Number(1))]), Vec::new());
+        }
+        let names = Names::collect(pairs.as_flattened().to_vec());
+        let edges = pairs.iter().map(|pair| pair.each_ref().map(|name| names.find(name).unwrap_or_default())).collect();
+        Self::new(names, edges)
+    }
+
+    /// Every end of an edge must be below `names.len()`.
+    ///
+    /// # Complexity
+    /// O(n).
+    pub(crate) fn new(names: impl Into<Arc<Names>>, edges: Vec<Edge>) -> Result<Self, TreeError> {
+        let names = names.into();
+        match names.len() {
+            0 => return Err(TreeError::NoNodes),
+            count if count > MAX_NODES => return Err(TreeError::TooLarge),
+            _ => {}
+        }
+        match (edges.len() + 1 == names.len()).then(|| peel(&edges)).flatten() {
+            Some((peeled, centre)) => Ok(Self { names, edges, peeled, centre, chains: OnceLock::new() }),
+            None => Err(blame::first_fault(&names, &edges)),
+        }
+    }
+
+    pub(crate) fn nodes(&self) -> impl ExactSizeIterator<Item = NodeId> + DoubleEndedIterator + Clone + use<> {
+        (0..self.node_count() as u32).map(NodeId)
+    }
+
+    pub(crate) fn names(&self) -> &Arc<Names> {
+        &self.names
+    }
+
+    pub(crate) fn name(&self, node: NodeId) -> Name {
+        self.names.get(node)
+    }
+
+    pub(crate) fn find(&self, name: &Name) -> Result<NodeId, TreeError> {
+        self.names.find(name).ok_or_else(|| TreeError::NoSuchNode(name.clone()))
+    }
+
+    pub(crate) fn edges(&self) -> &[Edge] {
+        &self.edges
+    }
+
+    /// `[node, parent]` as seen from [`Self::centre`], children before their parents.
+    pub(crate) fn peeled(&self) -> &[Edge] {
+        &self.peeled
+    }
+
+    pub(crate) fn centre(&self) -> NodeId {
+        self.centre
+    }
+
+    /// Each node's neighbour on the way to `root`, which is its own parent.
+    pub(crate) fn parents(&self, root: NodeId) -> Vec<NodeId> {
+        let mut parent = vec![self.centre; self.node_count()];
+        for &[node, above] in &self.peeled {
+            parent[node] = above;
+        }
+        // Only the path between the centre and the root changes direction.
+        let (mut node, mut towards_root) = (root, root);
+        loop {
+            let next = std::mem::replace(&mut parent[node], towards_root);
+            if node == self.centre {
+                return parent;
+            }
+            (node, towards_root) = (next, node);
+        }
+    }
+
+    pub(crate) fn chains(&self) -> &Chains {
+        self.chains.get_or_init(|| Chains::new(self))
+    }
+
+    /// The number of edges on the longest path.
+    pub(crate) fn diameter(&self) -> usize {
+        self.chains().diameter()
+    }
+}
+
+impl PartialEq for Tree {
+    fn eq(&self, other: &Self) -> bool {
+        self.names == other.names && self.edges == other.edges
+    }
+}
+
+impl Eq for Tree {}
+
+/// Takes leaves off, round by round, until the centre is left. Given n - 1 edges, it fails exactly when they are
+/// not a tree.
+///
+/// A node keeps only its degree and the xor of its neighbours: once it is a leaf, that xor is its parent.
+fn peel(edges: &[Edge]) -> Option<(Vec<Edge>, NodeId)> {
+    let count = edges.len() + 1;
+    let mut links = vec![[0_u32; 2]; count];
+    for &[a, b] in edges {
+        for (node, neighbour) in [(a, b), (b, a)] {
+            let [degree, neighbours] = &mut links[node];
+            *degree += 1;
+            *neighbours ^= neighbour.0;
+        }
+    }
+    // Every candidate is written to the queue, and the end moves on only for a leaf: a branch here would be
+    // mispredicted about every other time.
+    let mut queue = vec![[NodeId::FIRST; 2]; count + 1];
+    let mut end = 0;
+    for (index, &[degree, _]) in links.iter().enumerate() {
+        queue[end][0] = NodeId::new(index);
+        end += usize::from(degree == 1);
+    }
+    for next in 0..count - 1 {
+        let leaf = queue[next][0];
+        let [degree, parent] = links[leaf];
+        if next >= end || degree != 1 {
+            return None;
+        }
+        let [degree, neighbours] = &mut links[parent as usize];
+        *degree -= 1;
+        *neighbours ^= leaf.0;
+        queue[next][1] = NodeId(parent);
+        queue[end][0] = NodeId(parent);
+        end += usize::from(*degree == 1);
+    }
+    queue.truncate(count - 1);
+    let centre = queue.last().map_or(NodeId::FIRST, |&[_, parent]| parent);
+    Some((queue, centre))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{distances, random_tree};
+
+    #[test]
+    fn peeling_accepts_exactly_the_connected_graphs() {
+        let mut random = Random::new(1);
+        let mut trees = 0;
+        for _ in 0..5000 {
+            let count = random.size(1..=7);
+            let edges: Vec<Edge> = (1..count).map(|_| [0; 2].map(|_| NodeId::new(random.index(count)))).collect();
+            let connected = distances(count, &edges, NodeId::FIRST).iter().all(|&distance| distance != usize::MAX);
+            assert_eq!(Tree::new(Names::from_one(count), edges).is_ok(), connected);
+            trees += usize::from(connected);
+        }
+        assert!(trees > 500);
+    }
+
+    #[test]
+    fn the_diameter_is_the_longest_distance() {
+        let mut random = Random::new(2);
+        for _ in 0..300 {
+            let tree = random_tree(&mut random, 25);
+            let longest = tree.nodes().flat_map(|node| distances(tree.node_count(), tree.edges(), node)).max();
+            assert_eq!(Some(tree.diameter()), longest);
+        }
+    }
+}

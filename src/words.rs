@@ -1,0 +1,70 @@
+//! Numbers and lists as they appear in sentences.
+
+use std::fmt::Display;
+
+/// `1234567` as `1,234,567`.
+pub(crate) fn grouped(number: impl Display) -> String {
+    let digits = number.to_string();
+    let mut text = String::new();
+    for (index, digit) in digits.chars().enumerate() {
+        if index > 0 && (digits.len() - index).is_multiple_of(3) {
+            text.push(',');
+        }
+        text.push(digit);
+    }
+    text
+}
+
+/// `1 node`, `2,000 nodes`.
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+}
+
+/// The first `most` items, and how many are left out.
+pub(crate) fn listed(items: impl ExactSizeIterator<Item = impl Display>, most: usize) -> String {
+    let left_out = items.len().saturating_sub(most);
+    let text = items.take(most).map(|item| item.to_string()).collect::<Vec<_>>().join(", ");
+    if left_out == 0 { text } else { format!("{text} and {} more", grouped(left_out)) }
+}
+
+/// At most `most` characters of `text`, with an ellipsis where it is cut.
+pub(crate) fn elided(text: &str, most: usize) -> String {
+    match text.char_indices().nth(most) {
+        Some((cut, _)) => format!("{}…", &text[..cut]),
+        None => text.to_owned(),
+    }
+}
+
+/// Someone else's text, made safe to print as part of one terminal line.
+pub(crate) fn one_line(text: &str) -> String {
+    text.replace(char::is_control, " ")
+}
+
+/// An error message as a sentence of its own.
+pub(crate) fn sentence(message: impl Display) -> String {
+    let mut text = message.to_string();
+    // Only a plain first word is raised: `k` and file names keep their case.
+    let first_word = text.split(' ').next().unwrap_or_default();
+    if first_word != "k" && !first_word.is_empty() && first_word.bytes().all(|byte| byte.is_ascii_lowercase()) {
+        text[..1].make_ascii_uppercase();
+    }
+    if !text.ends_with(['.', '?']) {
+        text.push('.');
+    }
+    text
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_and_lists_read_well() {
+        assert_eq!([grouped(0), grouped(999), grouped(1000), grouped(10_000_000)], ["0", "999", "1,000", "10,000,000"]);
+        assert_eq!(listed(1..6, 2), "1, 2 and 3 more");
+        assert_eq!(elided("树上博弈", 2), "树上…");
+        assert_eq!(sentence("line 2: no"), "Line 2: no.");
+        assert_eq!(sentence("k must be at least 1"), "k must be at least 1.");
+        assert_eq!(sentence("a.in: empty"), "a.in: empty.");
+    }
+}
