@@ -13,6 +13,8 @@ pub struct Error {
     /// What the message is about, such as a file.
     subject: Option<String>,
     kind: ErrorKind,
+    /// Advice about flags, which the window leaves out.
+    flag_advice: Option<&'static str>,
 }
 
 /// The few distinctions that the program itself acts on.
@@ -32,7 +34,7 @@ impl Error {
     }
 
     pub(crate) fn new(message: impl fmt::Display) -> Self {
-        Self { message: message.to_string(), line: None, subject: None, kind: ErrorKind::Other }
+        Self { message: message.to_string(), line: None, subject: None, kind: ErrorKind::Other, flag_advice: None }
     }
 
     pub(crate) fn at_line(self, line: usize) -> Self {
@@ -55,6 +57,15 @@ impl Error {
         Self { message: format!("{}. {advice}", self.message.trim_end_matches('.')), ..self }
     }
 
+    pub(crate) fn with_flag_advice(self, advice: &'static str) -> Self {
+        Self { flag_advice: Some(advice), ..self }
+    }
+
+    /// As the window shows it.
+    pub(crate) fn sentence(&self) -> String {
+        crate::words::sentence(Self { flag_advice: None, ..self.clone() })
+    }
+
     pub(crate) fn of_kind(self, kind: ErrorKind) -> Self {
         Self { kind, ..self }
     }
@@ -62,6 +73,14 @@ impl Error {
     pub(crate) fn kind(&self) -> ErrorKind {
         self.kind
     }
+}
+
+pub(crate) fn panic_message(panic: &(dyn std::any::Any + Send)) -> &str {
+    panic
+        .downcast_ref::<&str>()
+        .copied()
+        .or(panic.downcast_ref::<String>().map(String::as_str))
+        .unwrap_or("no cause given")
 }
 
 impl fmt::Display for Error {
@@ -72,7 +91,10 @@ impl fmt::Display for Error {
         if let Some(line) = self.line {
             write!(f, "line {line}: ")?;
         }
-        f.write_str(&self.message)
+        match self.flag_advice {
+            Some(advice) => write!(f, "{}. {advice}", self.message.trim_end_matches('.')),
+            None => f.write_str(&self.message),
+        }
     }
 }
 

@@ -5,6 +5,8 @@ use std::path::Path;
 
 use super::{Archive, Reference};
 use crate::format::{Format, file_name_for, judge_text, write_whole};
+use crate::progress::Progress;
+use crate::words::counted;
 use crate::{Case, Error};
 
 /// What goes into one file.
@@ -65,6 +67,29 @@ impl Archive {
         let (text, notes) = judge_text(&cases)?;
         out.write_all(text.as_bytes())?;
         Ok(notes)
+    }
+
+    /// Writes `files` into `folder`. One that fails does not stop the rest: each note and each failure is returned.
+    pub(crate) fn export_all(
+        &self,
+        files: &[Export],
+        folder: &Path,
+        progress: &Progress,
+    ) -> Result<Vec<Result<String, Error>>, Error> {
+        std::fs::create_dir_all(folder).map_err(|error| Error::from(error).in_file(folder))?;
+        progress.start(files.len());
+        let mut remarks = Vec::new();
+        for file in files {
+            if progress.is_cancelled() {
+                return Err(Error::new(format!("cancelled after {}", counted(progress.done(), "file"))));
+            }
+            match self.export_to(file, &folder.join(file.file_name())) {
+                Ok(notes) => remarks.extend(notes.into_iter().map(|note| Ok(format!("{}: {note}", file.file_name())))),
+                Err(error) => remarks.push(Err(error)),
+            }
+            progress.advance();
+        }
+        Ok(remarks)
     }
 
     pub(crate) fn export_to(&self, export: &Export, path: &Path) -> Result<Vec<String>, Error> {

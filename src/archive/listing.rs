@@ -27,6 +27,8 @@ pub(crate) struct Summary {
     pub(crate) details: Details,
     pub(crate) group: Option<Membership>,
     pub(crate) trashed: bool,
+    /// It was imported or generated as a test, so it matters whether it is a weak one.
+    pub(crate) is_test: bool,
     pub(crate) modified: i64,
     pub(crate) revisions: u32,
     /// `None` if its row is missing or cannot be read.
@@ -139,7 +141,8 @@ fn summaries(db: &Connection, ids: std::ops::RangeInclusive<i64>) -> Result<Vec<
     let mut select = db.prepare_cached(&format!(
         "SELECT {REVISION_COLUMNS}, e.id, e.title, e.notes, e.link, e.trashed IS NOT NULL, e.modified,
                 (SELECT group_concat(tag, char(10)) FROM tags WHERE experiment = e.id),
-                (SELECT max(number) FROM revisions WHERE experiment = e.id), g.id, g.title, e.case_number, g.cases
+                (SELECT max(number) FROM revisions WHERE experiment = e.id), g.id, g.title, e.case_number, g.cases,
+                e.origin LIKE '{{\"Test\"%' OR e.origin LIKE '{{\"Generated\"%'
          FROM experiments e LEFT JOIN revisions r ON r.experiment = e.id AND r.number = e.head
          LEFT JOIN groups g ON g.id = e.group_id WHERE e.id BETWEEN ? AND ? ORDER BY e.id"
     ))?;
@@ -162,6 +165,7 @@ fn summaries(db: &Connection, ids: std::ops::RangeInclusive<i64>) -> Result<Vec<
             details,
             group: group(),
             trashed: row.get(18)?,
+            is_test: row.get(26).unwrap_or(false),
             modified: row.get(19).unwrap_or(0),
             revisions: row.get(21).unwrap_or(0),
             head: RevisionSummary::read(row).ok(),

@@ -17,11 +17,9 @@ use std::str::FromStr;
 
 use rusqlite::{Connection, ErrorCode, OptionalExtension, Transaction, TransactionBehavior};
 
-pub(crate) use export::Export;
 pub(crate) use import::{Arrival, Imported};
 pub(crate) use listing::{GroupId, RevisionSummary, Summary};
 pub(crate) use query::{OutcomeFilter, Query, SizeFilter, Sort};
-pub(crate) use revisions::Appended;
 
 use crate::error::ErrorKind;
 use crate::experiment::{Change, RevisionNumber};
@@ -134,6 +132,11 @@ impl Archive {
     /// There is no such experiment, or the archive cannot be written.
     pub fn revise(&mut self, id: ExperimentId, case: &Case, change: &str) -> Result<u32, Error> {
         Ok(self.change_head(id, |head| Change::towards(head, case, change.to_owned()))?.0.number.get())
+    }
+
+    /// One more connection to an archive that this program has open, and so has checked.
+    pub(crate) fn join(path: &Path) -> Result<Self, Error> {
+        Ok(Self { connection: opening::join(path).map_err(|error| error.in_file(path))?, path: path.to_owned() })
     }
 
     pub(crate) fn path(&self) -> &Path {

@@ -12,6 +12,7 @@ use crate::error::ErrorKind;
 /// Numbered from 1, which is what `user_version` counts. One that has been released is never edited.
 pub(super) const MIGRATIONS: &[&str] = &[include_str!("../../migrations/0001_archive.sql")];
 
+const SETTINGS: &str = "PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA journal_size_limit = 8000000";
 /// "NimG".
 const APPLICATION_ID: i32 = 0x4e69_6d47;
 pub(super) const PATIENCE: Duration = Duration::from_secs(60);
@@ -27,12 +28,9 @@ pub(super) fn open(path: &Path, migrations: &[&str]) -> Result<Connection, Error
     if let Some(folder) = path.parent() {
         std::fs::create_dir_all(folder).map_err(|error| Error::new(format!("its folder cannot be made: {error}")))?;
     }
-    let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
-    let mut db = Connection::open_with_flags(path, flags)?;
-    db.busy_timeout(PATIENCE)?;
+    let mut db = connect(path, OpenFlags::SQLITE_OPEN_CREATE)?;
     // Until the file is known to be ours, not even closing it may write to it.
     db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
-    db.set_db_config(DbConfig::SQLITE_DBCONFIG_TRUSTED_SCHEMA, false)?;
     let version = version_of(&db, migrations.len())?;
     let size = path.metadata()?.len();
     if version > 0 {
@@ -42,7 +40,7 @@ pub(super) fn open(path: &Path, migrations: &[&str]) -> Result<Connection, Error
         return Err(Error::new("this is not a Nimgrove archive, nor any SQLite database"));
     }
     db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false)?;
-    db.execute_batch("PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA journal_size_limit = 8000000")?;
+    db.execute_batch(SETTINGS)?;
     if version < migrations.len() {
         if version > 0 {
             back_up_before_migrating(&db, path, version)?;
@@ -53,6 +51,20 @@ pub(super) fn open(path: &Path, migrations: &[&str]) -> Result<Connection, Error
         // A backup is a plain file until it is first opened.
         use_write_ahead_log(&db)?;
     }
+    Ok(db)
+}
+
+pub(super) fn join(path: &Path) -> Result<Connection, Error> {
+    let db = connect(&std::path::absolute(path)?, OpenFlags::empty())?;
+    db.execute_batch(SETTINGS)?;
+    Ok(db)
+}
+
+fn connect(path: &Path, flags: OpenFlags) -> Result<Connection, Error> {
+    let db =
+        Connection::open_with_flags(path, flags | OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
+    db.busy_timeout(PATIENCE)?;
+    db.set_db_config(DbConfig::SQLITE_DBCONFIG_TRUSTED_SCHEMA, false)?;
     Ok(db)
 }
 

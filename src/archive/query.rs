@@ -1,5 +1,6 @@
 //! Searching, filtering and sorting the list. It works on summaries in memory, so a search is never SQL.
 
+use std::borrow::Borrow;
 use std::cmp::Ordering;
 
 use super::{RevisionSummary, Summary};
@@ -52,7 +53,7 @@ impl Query {
     }
 
     /// The indices of the summaries that match, sorted.
-    pub(crate) fn select(&self, summaries: &[Summary]) -> Vec<usize> {
+    pub(crate) fn select(&self, summaries: &[impl Borrow<Summary>]) -> Vec<usize> {
         let text = self.text.to_lowercase();
         let words: Vec<&str> = text.split_whitespace().collect();
         let matches = |summary: &Summary| {
@@ -61,8 +62,9 @@ impl Query {
                 && self.tag.as_ref().is_none_or(|tag| summary.details.tags.contains(tag))
                 && summary.head.as_ref().map_or(self.filters_set() == 0, |head| self.admits(head))
         };
-        let mut selected: Vec<usize> = (0..summaries.len()).rev().filter(|&index| matches(&summaries[index])).collect();
-        selected.sort_by(|&a, &b| self.sort.compare(&summaries[a], &summaries[b]));
+        let mut selected: Vec<usize> =
+            (0..summaries.len()).rev().filter(|&index| matches(summaries[index].borrow())).collect();
+        selected.sort_by(|&a, &b| self.sort.compare(summaries[a].borrow(), summaries[b].borrow()));
         selected
     }
 

@@ -89,14 +89,9 @@ pub(super) fn export(export: &Export, place: &ArchivePlace, out: &mut dyn Write)
         }
         (Some(path), [file]) if !is_several && !path.is_dir() => archive.export_to(file, path)?,
         (Some(folder), _) => {
-            std::fs::create_dir_all(folder).map_err(|error| Error::from(error).in_file(folder))?;
-            let mut worst = Status::Done;
-            for file in &files {
-                let path = folder.join(file.file_name());
-                match archive.export_to(file, &path) {
-                    Ok(notes) => notes.iter().for_each(|remark| note(format!("{}: {remark}", path.display()))),
-                    Err(error) => worst = report(&error),
-                }
+            let (mut worst, progress) = (Status::Done, Progress::default());
+            for remark in with_bar("files", &progress, || archive.export_all(&files, folder, &progress))? {
+                remark.map_or_else(|error| worst = report(&error), note);
             }
             return Ok(worst);
         }

@@ -88,7 +88,7 @@ impl Reading {
             Err(several) => {
                 let names = Problem::names(several.iter().map(Self::problem));
                 Err(Error::new(format!("this fits several problems: {names}"))
-                    .with_advice("Choose one with --problem."))
+                    .with_flag_advice("Choose one with --problem."))
             }
         }
     }
@@ -171,7 +171,8 @@ fn likeliest_error(text: &str, refusals: Vec<(Problem, Refusal)>, point_to_layou
         error = error.with_advice(format!("That is as {problem}; no other problem fits either."));
     }
     if point_to_layouts {
-        error = error.with_advice("For a bare edge list or parent array, give --layout edges, parents0 or parents1.");
+        error =
+            error.with_flag_advice("For a bare edge list or parent array, give --layout edges, parents0 or parents1.");
     }
     error
 }

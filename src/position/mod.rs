@@ -132,6 +132,16 @@ pub(crate) fn parse_pile(text: &str) -> Result<u64, Error> {
     })
 }
 
+/// Reads any other typed number.
+pub(crate) fn parse_count(what: &str, text: &str, least: u64) -> Result<u64, Error> {
+    match whole_number(text) {
+        Ok(number) if number >= least => Ok(number),
+        Ok(_) | Err(NumberFault::Negative) => Err(Error::new(format!("{what} must be at least {least}"))),
+        Err(NumberFault::TooLarge) => Err(Error::new(format!("{what} is too large"))),
+        Err(NumberFault::Other) => Err(not_a_number(what, text)),
+    }
+}
+
 pub(crate) enum NumberFault {
     Negative,
     TooLarge,

@@ -106,6 +106,14 @@ impl Case {
         self.followed_by(self.problem, Position { k, root, ..self.position.clone() })
     }
 
+    /// Whether the two have the same tree and piles in memory. It takes no time, and misses copies that are equal.
+    pub(crate) fn shares_tree_and_piles(&self, other: &Self) -> bool {
+        let (ours, theirs) = (&self.position, &other.position);
+        self.problem == other.problem
+            && Arc::ptr_eq(&ours.tree, &theirs.tree)
+            && Arc::ptr_eq(&ours.piles, &theirs.piles)
+    }
+
     /// The plain fraction behind a modular answer.
     pub(crate) fn fraction(&self) -> Option<String> {
         (self.problem.entry().answer == Answer::ShareOfRoots)

@@ -28,6 +28,14 @@ pub(crate) struct WrongCase {
     pub(crate) summary: String,
 }
 
+impl WrongCase {
+    /// The case, rooted at its first wrong root if the problem asks for every root.
+    pub(crate) fn at_first_root(&self, cases: &[Case]) -> Case {
+        let case = &cases[self.index];
+        case.at(case.position.k, self.roots.first().copied().unwrap_or(case.position.root))
+    }
+}
+
 impl Mark {
     /// One sentence for each of the first faults. None at all if the output is right.
     pub(crate) fn lines(&self) -> Vec<String> {

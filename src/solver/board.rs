@@ -165,6 +165,11 @@ impl Board {
         Err(Error::new(refusal))
     }
 
+    pub(crate) fn allows(&self, candidate: Move) -> bool {
+        let count = if let Move::Carry { count, .. } = candidate { count } else { 1 };
+        self.move_from(candidate.node(), count) == Ok(candidate)
+    }
+
     /// The least that can be done, as deep as it can be done: this keeps a lost game long, and leaves the other
     /// side the most room to go wrong. `None` when the game is over.
     pub(crate) fn stalling_move(&self) -> Option<Move> {
@@ -172,17 +177,25 @@ impl Board {
         self.rooted.order().iter().rev().find(can_start).and_then(|&node| self.move_from(node, 1).ok())
     }
 
-    /// `legal` must come from this board.
-    pub(crate) fn play(&mut self, legal: Move) {
-        match legal {
-            Move::Carry { from, to, count } => {
-                self.numbers[from] -= count;
-                self.numbers[to] += count;
+    /// Each move must be legal after those before it.
+    ///
+    /// # Complexity
+    /// O(n) once, plus the number of moves.
+    pub(crate) fn play(&mut self, moves: &[Move]) {
+        for &legal in moves {
+            match legal {
+                Move::Carry { from, to, count } => {
+                    self.numbers[from] -= count;
+                    self.numbers[to] += count;
+                }
+                Move::Delete(top) => self.gone[top] = true,
             }
-            Move::Delete(top) => {
-                self.rooted.subtree(top).for_each(|node| self.gone[node] = true);
-                self.numbers = hackenbush::subtree_values(&self.rooted, &self.gone);
+        }
+        if self.game == Game::Hackenbush {
+            for &node in self.rooted.order() {
+                self.gone[node] |= self.gone[self.rooted.parent(node).unwrap_or(node)];
             }
+            self.numbers = hackenbush::subtree_values(&self.rooted, &self.gone);
         }
     }
 

@@ -123,7 +123,7 @@ fn play_goes_on_past_the_largest_pile_but_cannot_be_saved() {
     let position =
         Position::new(tree_of(Shape::Path.edges(2, &mut Random::new(0)))).with_piles(vec![u64::MAX; 2]).unwrap();
     let mut board = Board::of(Game::Staircase, &position);
-    board.play(board.winning_moves(board.reason().value)[0]);
+    board.play(&board.winning_moves(board.reason().value)[..1]);
     assert_eq!(board.number(NodeId::FIRST), 2 * Wide::from(u64::MAX));
     assert!(board.position(&position).unwrap_err().to_string().contains("2^64 - 1"));
 }

@@ -187,11 +187,8 @@ impl Failure {
         self.cases.iter().map(Case::nodes).sum()
     }
 
-    /// The first case that was answered wrongly, rooted at its first wrong root if the problem asks for every root.
     pub(crate) fn case_at_fault(&self) -> Option<Case> {
-        let wrong = self.mark.wrong.first()?;
-        let case = &self.cases[wrong.index];
-        Some(case.at(case.position.k, wrong.roots.first().copied().unwrap_or(case.position.root)))
+        self.mark.wrong.first().map(|wrong| wrong.at_first_root(&self.cases))
     }
 
     /// As experiments, with the program's output in their origin.

@@ -13,6 +13,7 @@ use super::{Edge, NodeId};
 pub(crate) struct Random(ChaCha8Rng);
 
 impl Random {
+    #[cfg(test)]
     pub(crate) fn new(seed: u64) -> Self {
         Self::stream(seed, 0)
     }

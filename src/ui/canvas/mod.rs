@@ -1,0 +1,310 @@
+//! The drawing of a tree, and how it is moved through.
+
+mod paint;
+mod sight;
+
+use std::sync::Arc;
+
+use egui::{Id, Key, Rect, Response, Role, Sense, Stroke, Ui, Vec2, WidgetInfo, vec2};
+use paint::{Brush, LABELLED_RADIUS};
+use sight::Sight;
+
+use super::camera::{Camera, Zoom, arrow_keys, direction};
+use super::theme::Palette;
+use super::widgets::{faint, strong};
+use crate::solver::Move;
+use crate::tree::{Arrangement, Name, NodeId};
+use crate::words::grouped;
+use crate::workbench::{Scene, Side, Standing};
+
+/// Pixels between neighbours: at most when fitted, at most when zoomed in, and enough to read a node.
+const FITTED_AT_MOST: f64 = 104.0;
+const ZOOMED_AT_MOST: f64 = 190.0;
+const READABLE: f64 = 84.0;
+const FURTHEST_OUT: f64 = 0.4;
+/// Up to this many nodes glide to their new places after an edit.
+const MOST_GLIDING: usize = 400;
+const GLIDE_SECONDS: f64 = 0.22;
+
+/// What is drawn over the tree.
+#[derive(Default)]
+pub(super) struct Marks<'a> {
+    pub(super) selected: Option<NodeId>,
+    pub(super) pointed: Option<Move>,
+    /// A game in progress, whose piles and deletions replace the scene's.
+    pub(super) standing: Option<&'a Standing>,
+    pub(super) side: Option<&'a Side>,
+    pub(super) hides_answers: bool,
+    pub(super) has_rulers: bool,
+    pub(super) can_drag_nodes: bool,
+    pub(super) zoom: Option<Zoom>,
+}
+
+/// What the user did to the tree in this frame.
+pub(super) struct Touch {
+    pub(super) response: Response,
+    pub(super) hovered: Option<NodeId>,
+    /// A click or an arrow key. `Some(None)` is a click on the background.
+    pub(super) selected: Option<Option<NodeId>>,
+    /// A node, and the one that it was dragged onto.
+    pub(super) dropped: Option<[NodeId; 2]>,
+}
+
+impl Touch {
+    /// With nothing else to type into, the keys belong to the drawing.
+    pub(super) fn take_spare_keys(&self, ui: &Ui) {
+        let is_free = ui.memory(|memory| memory.focused().is_none() && memory.top_modal_layer().is_none());
+        // Tab passes through having no focus on its way round the window.
+        if is_free
+            && !egui::Popup::is_any_open(ui)
+            && !ui.input(|input| input.key_down(Key::Tab) || input.key_pressed(Key::Tab))
+        {
+            self.response.request_focus();
+        }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Canvas {
+    shown: Option<(Arc<Scene>, Camera)>,
+    /// For each node, how far it was from its new place when the drawing changed, and the time of that.
+    glide: Option<(Vec<Vec2>, f64)>,
+    dragged: Option<NodeId>,
+    wanted: Option<Name>,
+}
+
+impl Canvas {
+    /// Brings a node into view, close enough to read, as soon as it is in the drawing.
+    pub(super) fn reveal(&mut self, node: Name) {
+        self.wanted = Some(node);
+    }
+
+    /// Fills the rest of `ui`.
+    pub(super) fn show(&mut self, ui: &mut Ui, name: &str, scene: &Arc<Scene>, marks: &Marks<'_>) -> Touch {
+        let (_, view) = ui.allocate_space(ui.available_size().max(Vec2::splat(40.0)));
+        let response = ui.interact(view, Id::unique(("canvas", name)), Sense::click_and_drag());
+        response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, name));
+        if response.is_pointer_button_down_on() || response.clicked() {
+            response.request_focus();
+        }
+        let now = ui.input(|input| input.time);
+        let mut camera = self.camera_for(scene, view, marks, now);
+        match marks.zoom {
+            Some(Zoom::Fit) => camera = fitted(scene, view, marks.has_rulers),
+            Some(Zoom::By(factor)) => {
+                let around =
+                    marks.selected.and_then(|node| scene.drawing.point_of(node)).map(|point| camera.place(point));
+                camera.zoom_by(factor, around.filter(|&at| view.contains(at)).unwrap_or(view.center()), FURTHEST_OUT);
+            }
+            None => {}
+        }
+        camera.follow_wheel(&response, FURTHEST_OUT);
+        if self.dragged.is_none() && !response.drag_started() {
+            camera.pan(response.drag_delta());
+        }
+        let walked = self.walk(&response, scene, &mut camera, marks.selected);
+        self.bring_into_view(scene, &mut camera);
+
+        let mut sight = Sight::new(scene, &camera);
+        if let Some((offsets, since)) = self.glide.take().filter(|(_, since)| now - since < GLIDE_SECONDS) {
+            sight.shift(|node| offsets[node] * (1.0 - (now - since) / GLIDE_SECONDS).powi(3) as f32);
+            self.glide = Some((offsets, since));
+            ui.request_repaint();
+        }
+        let hovered =
+            ui.pointer_latest_pos().filter(|_| response.contains_pointer()).and_then(|pointer| sight.node_at(pointer));
+        Brush {
+            painter: ui.painter_at(view),
+            palette: Palette::of(ui),
+            scene,
+            camera: &camera,
+            sight: &sight,
+            marks,
+            hovered,
+        }
+        .paint();
+        name_figures(ui, &response, scene, &sight);
+        let dropped =
+            self.drag(ui, &response, &sight, marks.can_drag_nodes).zip(hovered).filter(|(node, onto)| node != onto);
+        if let Some(node) = hovered.filter(|_| !response.dragged()) {
+            response.clone().on_hover_ui_at_pointer(|ui| describe(ui, scene, node, marks));
+        }
+        if response.has_focus() && response.focused_via().is_some() {
+            super::widgets::focus_ring(ui, &response);
+        }
+        self.shown = Some((scene.clone(), camera));
+        let is_clicked = response.clicked_by(egui::PointerButton::Primary) || response.secondary_clicked();
+        Touch {
+            selected: walked.map(Some).or(is_clicked.then_some(hovered)),
+            dropped: dropped.map(Into::into),
+            hovered,
+            response,
+        }
+    }
+
+    /// After an edit one node keeps its place on the screen. The view is fitted again only if the user has never
+    /// moved it and the tree has outgrown it.
+    fn camera_for(&mut self, scene: &Scene, view: Rect, marks: &Marks<'_>, now: f64) -> Camera {
+        let fit = || fitted(scene, view, marks.has_rulers);
+        let Some((old, before)) =
+            self.shown.take().filter(|(old, _)| old.drawing.arrangement == scene.drawing.arrangement)
+        else {
+            self.glide = None;
+            return fit();
+        };
+        let mut camera = before;
+        camera.view = view;
+        if Arc::ptr_eq(&old.drawing, &scene.drawing) {
+            return if before.view != view && before.is_untouched { fit() } else { camera };
+        }
+        let old_place =
+            |node: NodeId| Some(before.place(old.drawing.point_of(old.study.find(&scene.study.name(node))?)?));
+        let mut in_view = Sight::new(&old, &before).figures;
+        in_view.sort_by(|a, b| a.at.distance(view.center()).total_cmp(&b.at.distance(view.center())));
+        let nearest = in_view.iter().filter_map(|figure| scene.study.find(&old.study.name(figure.node)));
+        let root = scene.study.case.position.root;
+        let mut anchors =
+            (camera.is_untouched.then_some(root).into_iter()).chain(marks.selected).chain(nearest).chain([root]);
+        if let Some((point, place)) =
+            anchors.find_map(|node| scene.drawing.point_of(node).zip(old_place(node).filter(|&at| view.contains(at))))
+        {
+            camera.hold(point, place);
+        }
+        let is_whole = scene.drawing.bounds.iter().all(|&corner| view.shrink(24.0).contains(camera.place(corner)));
+        let is_rerooted = old.study.case.position.root_name() != scene.study.name(root);
+        let has_room_to_spare = fit().scale().iter().zip(camera.scale()).any(|(fitted, own)| *fitted > 1.6 * own);
+        if camera.is_untouched && (!is_whole || is_rerooted || has_room_to_spare) {
+            camera = fit();
+        }
+        self.glide = (scene.study.case.nodes() <= MOST_GLIDING).then(|| {
+            let rooted = &scene.study.board.rooted;
+            let offset = |node: NodeId| {
+                Some(rooted.ancestors(node).find_map(old_place)? - camera.place(scene.drawing.point_of(node)?))
+            };
+            (scene.study.case.position.tree.nodes().map(|node| offset(node).unwrap_or_default()).collect(), now)
+        });
+        self.dragged = None;
+        camera
+    }
+
+    /// Arrow keys go from node to node, and with Shift they pan.
+    fn walk(
+        &mut self,
+        response: &Response,
+        scene: &Scene,
+        camera: &mut Camera,
+        selected: Option<NodeId>,
+    ) -> Option<NodeId> {
+        let (drawing, mut reached) = (&scene.drawing, None);
+        for (key, pans) in arrow_keys(response) {
+            if pans {
+                camera.pan(-direction(key) * 80.0);
+                continue;
+            }
+            let slot = reached.or(selected).and_then(|node| drawing.slot_of(node)).filter(|_| key != Key::Home).map_or(
+                0,
+                |slot| {
+                    let (level, children) =
+                        (drawing.level(drawing.depth_of(slot)), scene.study.board.rooted.children(drawing.nodes[slot]));
+                    match key {
+                        Key::ArrowUp => drawing.parent[slot] as usize,
+                        Key::ArrowLeft => slot.saturating_sub(1).max(level.start),
+                        Key::ArrowRight => (slot + 1).min(level.end - 1),
+                        _ => children.first().and_then(|&child| drawing.slot_of(child)).unwrap_or(slot),
+                    }
+                },
+            );
+            reached = Some(drawing.nodes[slot]);
+        }
+        reached.inspect(|&node| self.reveal(scene.study.name(node)))
+    }
+
+    fn bring_into_view(&mut self, scene: &Scene, camera: &mut Camera) {
+        let Some(node) = self.wanted.as_ref().and_then(|name| scene.study.find(name)) else {
+            return self.wanted = None;
+        };
+        let Some(point) = scene.drawing.point_of(node) else { return };
+        self.wanted = None;
+        let inner = camera.view.shrink2((camera.view.size() / 4.0).min(Vec2::splat(24.0)));
+        let (at, mut centred) = (camera.place(point), *camera);
+        centred.centre = point;
+        if Sight::new(scene, &centred).figure_of(node).is_none_or(|figure| figure.radius < LABELLED_RADIUS) {
+            centred.zoom_to_at_least(READABLE);
+            *camera = centred;
+        } else if !inner.expand(250.0).contains(at) {
+            (camera.centre, camera.is_untouched) = (point, false);
+        } else if !inner.contains(at) {
+            camera.pan(inner.shrink2(inner.size() / 8.0).clamp(at) - at);
+        }
+    }
+
+    /// Returns the node that has just been let go.
+    fn drag(&mut self, ui: &Ui, response: &Response, sight: &Sight, can_drag_nodes: bool) -> Option<NodeId> {
+        if response.drag_started_by(egui::PointerButton::Primary) && can_drag_nodes {
+            let pressed = ui.input(|input| input.pointer.press_origin()).and_then(|origin| sight.node_at(origin));
+            self.dragged =
+                pressed.filter(|&node| sight.figure_of(node).is_some_and(|figure| figure.radius >= LABELLED_RADIUS));
+        }
+        if let Some((figure, pointer)) =
+            self.dragged.and_then(|node| sight.figure_of(node)).zip(ui.pointer_latest_pos())
+        {
+            let (painter, stroke) = (ui.painter_at(response.rect), Stroke::new(2.0, Palette::of(ui).text));
+            painter.extend(egui::Shape::dashed_line(
+                &[figure.at + (pointer - figure.at).normalized() * figure.radius, pointer],
+                stroke,
+                6.0,
+                4.0,
+            ));
+            ui.set_cursor_icon(egui::CursorIcon::Grabbing);
+        }
+        self.dragged.take_if(|_| !response.dragged())
+    }
+}
+
+fn fitted(scene: &Scene, view: Rect, has_rulers: bool) -> Camera {
+    let [low, high] = scene.drawing.bounds;
+    let is_radial = scene.drawing.arrangement == Arrangement::Radial;
+    let margin = if has_rulers { vec2(76.0, 44.0) } else { vec2(36.0, 18.0) };
+    let room = (view.size() - 2.0 * margin).max(Vec2::splat(20.0));
+    let mut scale = [0, 1].map(|axis| (f64::from(room[axis]) / (high[axis] - low[axis]).max(0.01)).min(FITTED_AT_MOST));
+    if is_radial {
+        scale = [scale[0].min(scale[1]); 2];
+    }
+    let mut camera = Camera::new(view, [0, 1].map(|axis| f64::midpoint(low[axis], high[axis])), scale, ZOOMED_AT_MOST);
+    if !is_radial && has_rulers {
+        // The root stays at the top, so that a tree being drawn has room to grow.
+        camera.hold([camera.centre[0], 0.0], view.center_top() + vec2(0.0, margin.y));
+    }
+    camera
+}
+
+/// Lets a screen reader find the nodes that have labels.
+fn name_figures(ui: &Ui, canvas: &Response, scene: &Scene, sight: &Sight) {
+    let labelled =
+        sight.figures.iter().filter(|figure| figure.radius >= LABELLED_RADIUS && canvas.rect.contains(figure.at));
+    for figure in labelled.take(200) {
+        let response = ui.interact(
+            Rect::from_center_size(figure.at, Vec2::splat(2.0 * figure.radius)),
+            canvas.id.with(figure.node),
+            Sense::hover(),
+        );
+        response.widget_info(|| {
+            WidgetInfo::labeled(Role::GraphicsSymbol, true, format!("Node {}", scene.study.name(figure.node)))
+        });
+    }
+}
+
+fn describe(ui: &mut Ui, scene: &Scene, node: NodeId, marks: &Marks<'_>) {
+    let (study, board) = (&scene.study, marks.standing.map_or(&scene.study.board, |standing| &standing.board));
+    ui.label(strong(format!("Node {}", study.name(node))));
+    let number = match board.numbers_are_piles() {
+        true => format!(" · pile {}", board.number(node)),
+        false if marks.hides_answers => String::new(),
+        false => format!(" · subtree worth {}", board.number(node)),
+    };
+    faint(ui, format!("depth {}{number}", grouped(board.rooted.depth(node))));
+    if !marks.hides_answers && marks.standing.is_none() {
+        let solution = study.case.solution();
+        faint(ui, format!("As root: {} player wins, value {}", solution.winner(node).word(), solution.at(node)));
+    }
+}

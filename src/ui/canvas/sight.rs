@@ -1,0 +1,205 @@
+//! What of a scene is in view, at no more detail than the screen can show.
+//!
+//! The cost follows the number of pixels, not of nodes: levels closer than a few pixels share a band, nodes closer
+//! than that share a crowd, and beside the view the steps grow with the distance.
+
+use std::ops::Range;
+
+use egui::{Pos2, Rect, Vec2, vec2};
+
+use crate::tree::{Arrangement, NodeId, Point};
+use crate::ui::camera::{Camera, position};
+use crate::workbench::Scene;
+
+/// Nodes closer than this, in pixels, are drawn as one.
+pub(super) const GRAIN: f64 = 4.0;
+/// A node is drawn while it is this near the view, since its label may reach in.
+const MARGIN: f32 = 90.0;
+
+/// A node that is drawn on its own.
+#[derive(Clone, Copy)]
+pub(super) struct Figure {
+    pub(super) node: NodeId,
+    pub(super) at: Pos2,
+    pub(super) radius: f32,
+    /// The distance to its neighbours on the level, left and right.
+    pub(super) room: [f32; 2],
+}
+
+pub(super) struct Crowd {
+    pub(super) ends: [Pos2; 2],
+    pub(super) slots: Range<usize>,
+}
+
+pub(super) struct Link {
+    /// The parent, then the child.
+    pub(super) nodes: [NodeId; 2],
+    pub(super) ends: [Pos2; 2],
+    pub(super) is_in_crowd: bool,
+}
+
+pub(super) struct Sight {
+    pub(super) figures: Vec<Figure>,
+    pub(super) crowds: Vec<Crowd>,
+    pub(super) links: Vec<Link>,
+    pub(super) levels: Range<usize>,
+    /// Pixels from one level to the next.
+    pub(super) level_height: f64,
+}
+
+impl Sight {
+    pub(super) fn new(scene: &Scene, camera: &Camera) -> Self {
+        let level_height = scene.drawing.level_gap * camera.scale()[1];
+        let levels = levels_in_view(scene, camera);
+        let mut sight =
+            Self { figures: Vec::new(), crowds: Vec::new(), links: Vec::new(), levels: levels.clone(), level_height };
+        for (band, depth) in scene.bands(levels, ((GRAIN - 1.0) / level_height).ceil() as usize) {
+            sight.add_level(scene, camera, depth, band);
+        }
+        sight
+    }
+
+    /// Level `depth` stands for all of `band`.
+    fn add_level(&mut self, scene: &Scene, camera: &Camera, depth: usize, band: Range<usize>) {
+        let (drawing, near) = (&*scene.drawing, camera.view.expand(MARGIN));
+        let (level, along) = (drawing.level(depth), &drawing.along);
+        let stretch = match drawing.arrangement {
+            Arrangement::Layers => camera.scale()[0],
+            Arrangement::Radial => self.level_height * depth.max(1) as f64,
+        };
+        let mut slot = level.start;
+        while slot < level.end {
+            let at = camera.project(drawing.point(slot, depth));
+            let outside = f64::from(near.distance_to_pos(position(at)));
+            let aside = if drawing.arrangement == Arrangement::Layers {
+                (at[0] - f64::from(near.x_range().clamp(at[0] as f32))).abs()
+            } else {
+                outside
+            };
+            let end = first_at(along, slot + 1..level.end, along[slot] + (0.15 * aside).max(GRAIN) / stretch);
+            let gap = |left: usize| {
+                if left >= level.start && left + 1 < level.end {
+                    (along[left + 1] - along[left]) * stretch
+                } else {
+                    1e4
+                }
+            };
+            let room = [slot.checked_sub(1).map_or(1e4, gap), gap(slot)].map(|room| room as f32);
+            let is_alone = end == slot + 1 && band.len() == 1;
+            if depth > 0 {
+                self.link(scene, camera, slot, depth, !is_alone);
+            }
+            if outside == 0.0 && is_alone {
+                let (node, height) = (drawing.nodes[slot], self.level_height as f32);
+                let even = (0.34 * height.min(camera.scale()[0] as f32)).min(17.0);
+                let radius = even.max((0.38 * height.min(room[0]).min(room[1])).clamp(1.5, 11.0));
+                self.figures.push(Figure { node, at: position(at), radius, room });
+                // Its children may be far off, where the steps are long and would pass them by.
+                let children = scene.study.board.rooted.children(node);
+                for child in [children.first(), children.last()]
+                    .into_iter()
+                    .flatten()
+                    .filter_map(|&child| drawing.slot_of(child))
+                {
+                    if !near.contains(camera.place(drawing.point(child, depth + 1))) {
+                        self.link(scene, camera, child, depth + 1, false);
+                    }
+                }
+            } else if outside == 0.0 {
+                let whole_band = drawing.level(band.start).start..drawing.level(band.end - 1).end;
+                let slots = if (slot..end) == level { whole_band } else { slot..end };
+                self.crowds.push(Crowd { ends: [position(at), camera.place(drawing.point(end - 1, depth))], slots });
+            }
+            slot = end;
+        }
+    }
+
+    fn link(&mut self, scene: &Scene, camera: &Camera, slot: usize, depth: usize, is_in_crowd: bool) {
+        let (drawing, parent) = (&scene.drawing, scene.drawing.parent[slot] as usize);
+        let ends = [drawing.point(parent, depth - 1), drawing.point(slot, depth)].map(|point| camera.project(point));
+        if let Some(ends) = clipped(ends, camera.view.expand(MARGIN)) {
+            self.links.push(Link { nodes: [drawing.nodes[parent], drawing.nodes[slot]], ends, is_in_crowd });
+        }
+    }
+
+    /// Shifts each node, for the glide from one drawing to the next.
+    pub(super) fn shift(&mut self, by: impl Fn(NodeId) -> Vec2) {
+        self.figures.iter_mut().for_each(|figure| figure.at += by(figure.node));
+        self.links.iter_mut().for_each(|link| link.ends = [0, 1].map(|end| link.ends[end] + by(link.nodes[end])));
+    }
+
+    pub(super) fn figure_of(&self, node: NodeId) -> Option<&Figure> {
+        self.figures.iter().find(|figure| figure.node == node)
+    }
+
+    pub(super) fn node_at(&self, pointer: Pos2) -> Option<NodeId> {
+        let reach = |figure: &Figure| Rect::from_center_size(figure.at, vec2(2.6, 2.0) * figure.radius).expand(4.0);
+        let near = self.figures.iter().filter(|figure| reach(figure).contains(pointer));
+        near.min_by(|a, b| a.at.distance(pointer).total_cmp(&b.at.distance(pointer))).map(|figure| figure.node)
+    }
+}
+
+/// With one more level on either side, for the edges that lead out of view.
+fn levels_in_view(scene: &Scene, camera: &Camera) -> Range<usize> {
+    let (low, high) = (camera.point_at(camera.view.min), camera.point_at(camera.view.max));
+    let [near, far] = match scene.drawing.arrangement {
+        Arrangement::Layers => [low[1], high[1]],
+        Arrangement::Radial => {
+            let nearest = [0, 1].map(|axis| 0.0_f64.max(low[axis]).min(high[axis]));
+            let furthest = [0, 1].map(|axis| low[axis].abs().max(high[axis].abs()));
+            [nearest, furthest].map(|[x, y]| x.hypot(y) / scene.drawing.level_gap)
+        }
+    };
+    let levels = scene.drawing.levels();
+    (near as usize).min(levels)..(far as usize).saturating_add(2).min(levels)
+}
+
+/// The first of `slots` that is at `least` or beyond. It gallops, since the answer is usually near.
+fn first_at(along: &[f64], slots: Range<usize>, least: f64) -> usize {
+    let mut stride = 1;
+    while slots.start + stride < slots.end && along[slots.start + stride - 1] < least {
+        stride *= 4;
+    }
+    slots.start + along[slots.start..slots.end.min(slots.start + stride)].partition_point(|&at| at < least)
+}
+
+/// The part of a line that is within `rect`.
+pub(super) fn clipped([from, to]: [Point; 2], rect: Rect) -> Option<[Pos2; 2]> {
+    let (mut enter, mut leave) = (0.0_f64, 1.0_f64);
+    for axis in [0, 1] {
+        let run = if to[axis] == from[axis] { 1e-12 } else { to[axis] - from[axis] };
+        let [a, b] = [rect.min[axis], rect.max[axis]].map(|side| (f64::from(side) - from[axis]) / run);
+        (enter, leave) = (enter.max(a.min(b)), leave.min(a.max(b)));
+    }
+    (enter <= leave)
+        .then(|| [enter, leave].map(|share| position([0, 1].map(|axis| from[axis] + share * (to[axis] - from[axis])))))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::random_position;
+    use crate::tree::Random;
+    use crate::{Case, Problem};
+
+    #[test]
+    fn every_node_in_view_is_drawn_once_alone_or_in_a_crowd() {
+        let mut random = Random::new(17);
+        let view = Rect::from_min_size(Pos2::ZERO, vec2(400.0, 300.0));
+        for _ in 0..200 {
+            let scene = Scene::of(Case::new(Problem::first(), random_position(&mut random, 600, 1)));
+            let points: Vec<Point> = scene.drawing.points().collect();
+            let camera = Camera::new(
+                view,
+                random.pick(&points),
+                [random.pick(&[0.3, 3.0, 60.0]), random.pick(&[5.0, 60.0])],
+                100.0,
+            );
+            let sight = Sight::new(&scene, &camera);
+            for (slot, _) in points.iter().enumerate().filter(|(_, point)| view.contains(camera.place(**point))) {
+                let alone = sight.figures.iter().filter(|figure| figure.node == scene.drawing.nodes[slot]).count();
+                assert_eq!(alone + sight.crowds.iter().filter(|crowd| crowd.slots.contains(&slot)).count(), 1);
+            }
+        }
+    }
+}

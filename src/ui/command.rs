@@ -1,0 +1,200 @@
+//! Each command's label, shortcut and availability, defined once for menus, buttons, keys and Help.
+
+use egui::{Key, KeyboardShortcut, Modifiers};
+
+use super::Tab;
+use crate::workbench::Workbench;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Command {
+    New,
+    Paste,
+    Import,
+    Export,
+    Pack,
+    Details,
+    Duplicate,
+    Trash,
+    OpenArchive,
+    Backup,
+    Quit,
+    Undo,
+    Redo,
+    AddLeaf,
+    SplitEdge,
+    Rehang,
+    Rename,
+    SetPile,
+    MakeRoot,
+    Remove,
+    Renumber,
+    Adopt,
+    BackToHead,
+    CopyAnswer,
+    Show(Tab),
+    Radial,
+    Table,
+    TextPane,
+    Fit,
+    ZoomIn,
+    ZoomOut,
+    Fold,
+    FindNode,
+    Search,
+    Next,
+    Previous,
+    HideAnswers,
+    Help,
+    BruteForce,
+    AddExamples,
+}
+
+use Command::*;
+
+/// A menu's groups of commands, with a line between groups.
+pub(super) type Menu = (&'static str, &'static [&'static [Command]]);
+
+pub(super) const NODE_COMMANDS: &[Command] = &[AddLeaf, SplitEdge, Rehang, Rename, SetPile, MakeRoot, Remove];
+
+pub(super) const MENUS: [Menu; 4] = [
+    ("File", &[&[New, Paste, Import], &[Export, Pack], &[Details, Duplicate, Trash], &[OpenArchive, Backup], &[Quit]]),
+    ("Edit", &[&[Undo, Redo], NODE_COMMANDS, &[Renumber, Adopt, BackToHead], &[CopyAnswer]]),
+    (
+        "View",
+        &[
+            &[Show(Tab::Tree), Show(Tab::Compare), Show(Tab::History), Show(Tab::Play), Show(Tab::Stress)],
+            &[Radial, Table, TextPane, Fold],
+            &[Fit, ZoomIn, ZoomOut],
+            &[FindNode, Search, Next, Previous],
+            &[HideAnswers],
+        ],
+    ),
+    ("Help", &[&[Help, BruteForce, AddExamples]]),
+];
+
+impl Command {
+    pub(super) fn all() -> impl Iterator<Item = Self> {
+        MENUS.into_iter().flat_map(|(_, groups)| groups.iter().copied().flatten().copied())
+    }
+
+    fn definition(self) -> (&'static str, Option<(Modifiers, Key)>) {
+        let (bare, ctrl) = (|key| Some((Modifiers::NONE, key)), |key| Some((Modifiers::COMMAND, key)));
+        match self {
+            New => ("New…", ctrl(Key::N)),
+            Paste => ("Paste a test", ctrl(Key::V)),
+            Import => ("Import files…", ctrl(Key::O)),
+            Export => ("Export…", ctrl(Key::E)),
+            Pack => ("Write a test pack…", None),
+            Details => ("Title, tags and notes…", ctrl(Key::I)),
+            Duplicate => ("Duplicate", ctrl(Key::D)),
+            Trash => ("Move to the trash", None),
+            OpenArchive => ("Open or create an archive…", None),
+            Backup => ("Back up the archive…", None),
+            Quit => ("Quit", ctrl(Key::Q)),
+            Undo => ("Undo", ctrl(Key::Z)),
+            Redo => ("Redo", Some((Modifiers::COMMAND | Modifiers::SHIFT, Key::Z))),
+            AddLeaf => ("Add leaf", bare(Key::A)),
+            SplitEdge => ("Split the edge above", bare(Key::S)),
+            Rehang => ("Hang from…", bare(Key::M)),
+            Rename => ("Rename…", bare(Key::F2)),
+            SetPile => ("Set pile…", bare(Key::P)),
+            MakeRoot => ("Make root", bare(Key::R)),
+            Remove => ("Remove", bare(Key::Delete)),
+            Renumber => ("Renumber 1..n", None),
+            Adopt => ("Adopt this k and root", ctrl(Key::Enter)),
+            BackToHead => ("Back to the latest", ctrl(Key::L)),
+            CopyAnswer => ("Copy the judge's answer", ctrl(Key::J)),
+            Show(tab) => (tab.title(), ctrl([Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5][tab as usize])),
+            Radial => ("Radial layout", ctrl(Key::R)),
+            Table => ("Table of roots", ctrl(Key::T)),
+            TextPane => ("Text pane", ctrl(Key::U)),
+            Fit => ("Fit", bare(Key::F)),
+            ZoomIn => ("Zoom in", bare(Key::Plus)),
+            ZoomOut => ("Zoom out", bare(Key::Minus)),
+            Fold => ("Fold or unfold", bare(Key::C)),
+            FindNode => ("Find a node", ctrl(Key::F)),
+            Search => ("Search the archive", ctrl(Key::K)),
+            Next => ("Next experiment", ctrl(Key::PageDown)),
+            Previous => ("Previous experiment", ctrl(Key::PageUp)),
+            HideAnswers => ("Hide answers", ctrl(Key::H)),
+            Help => ("Rules and shortcuts", bare(Key::F1)),
+            BruteForce => ("Check by brute force", ctrl(Key::B)),
+            AddExamples => ("Add the examples", None),
+        }
+    }
+
+    pub(super) fn label(self) -> &'static str {
+        self.definition().0
+    }
+
+    pub(super) fn shortcut(self) -> Option<KeyboardShortcut> {
+        self.definition().1.map(|(modifiers, key)| KeyboardShortcut::new(modifiers, key))
+    }
+
+    /// A command that means nothing in the open game is not shown at all.
+    pub(super) fn applies(self, bench: &Workbench) -> bool {
+        self != SetPile || bench.focus.as_ref().is_none_or(|focus| focus.shown.problem.has_piles())
+    }
+
+    /// Why it cannot be used just now, if it cannot.
+    pub(super) fn availability(self, bench: &Workbench, tab: Tab) -> Result<(), &'static str> {
+        let needs = |holds: bool, reason: &'static str| if holds { Ok(()) } else { Err(reason) };
+        match self {
+            OpenArchive | Quit | Help | HideAnswers | Pack => return Ok(()),
+            New | Paste | Import | Backup | Search | Next | Previous | AddExamples => {
+                return needs(bench.has_archive(), "No archive is open.");
+            }
+            _ => {}
+        }
+        let focus = bench.focus.as_ref().ok_or("Open an experiment first.")?;
+        let selected = || {
+            needs(tab == Tab::Tree, "This is for the Tree tab.")
+                .and(focus.selected_node().ok_or("Select a node first."))
+        };
+        match self {
+            Undo => focus.can_edit().and(needs(focus.can_undo(), "There is nothing to undo.")),
+            Redo => focus.can_edit().and(needs(focus.can_redo(), "There is nothing to redo.")),
+            AddLeaf | Rename | SetPile => focus.can_edit().and(selected()).map(drop),
+            SplitEdge | Rehang | Remove | MakeRoot => {
+                needs(focus.can_edit().and(selected())? != focus.shown.position.root, "This node is the root.")
+            }
+            Fold => selected().map(drop),
+            Renumber => focus.can_edit(),
+            Adopt => {
+                focus.can_edit().and(needs(focus.is_picking(), "Pick another k or root in the Compare tab first."))
+            }
+            BackToHead => needs(focus.is_picking() || focus.looking_at.is_some(), "This is the latest revision."),
+            CopyAnswer | BruteForce => needs(!bench.hides_answers, "Answers are hidden."),
+            Fit | ZoomIn | ZoomOut => {
+                needs(matches!(tab, Tab::Tree | Tab::Compare | Tab::Play), "This tab has nothing to zoom.")
+            }
+            Trash => needs(!focus.open.summary.trashed, "It is in the trash."),
+            _ => Ok(()),
+        }
+    }
+
+    /// The commands whose keys were pressed. While the user types, only those that a text field has no use for.
+    pub(super) fn pressed(ctx: &egui::Context) -> Vec<Self> {
+        let is_typing = ctx.text_edit_focused();
+        let mut bindings: Vec<(Self, KeyboardShortcut)> =
+            Self::all().filter_map(|command| Some((command, command.shortcut()?))).collect();
+        let aliases = [
+            (ZoomIn, Modifiers::NONE, Key::Equals),
+            (Remove, Modifiers::NONE, Key::Backspace),
+            (Redo, Modifiers::COMMAND, Key::Y),
+        ];
+        bindings.extend(aliases.map(|(command, modifiers, key)| (command, KeyboardShortcut::new(modifiers, key))));
+        bindings.retain(|(command, keys)| {
+            !is_typing || *command == Help || (keys.modifiers.command && !matches!(command, Undo | Redo | Paste))
+        });
+        // A shortcut also matches with Shift added, so those that need it go first.
+        bindings.sort_by_key(|(_, keys)| !keys.modifiers.shift);
+        let presses = |(command, keys): (Self, KeyboardShortcut)| {
+            std::iter::repeat_n(
+                command,
+                ctx.input_mut(|input| input.count_and_consume_key(keys.modifiers, keys.logical_key)),
+            )
+        };
+        bindings.into_iter().flat_map(presses).collect()
+    }
+}

@@ -1,0 +1,279 @@
+//! The map: a column a root, a row a k.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use egui::{
+    Align2, Color32, ColorImage, Id, Pos2, Rect, Response, Role, Sense, Stroke, StrokeKind, TextureHandle,
+    TextureOptions, Ui, Vec2, WidgetInfo, pos2, vec2,
+};
+
+use super::{Pin, plot};
+use crate::Case;
+use crate::solver::{Grundy, Player};
+use crate::ui::camera::{Camera, Zoom, arrow_keys, direction, round_up};
+use crate::ui::scope::Scope;
+use crate::ui::theme::{Palette, bold, regular};
+use crate::ui::widgets::{faint, strong};
+use crate::words::{elided, grouped};
+use crate::workbench::{Action, Block, Colouring, Columns, Derived, Same, Span, Tile, TileKey};
+
+const HEADER: f32 = 20.0;
+/// A cell's size when there is room, and when zoomed in all the way.
+const FITTED_CELL: [f64; 2] = [44.0, 25.0];
+const LARGEST_CELL: f64 = 44.0;
+/// Cells narrower than this, in pixels, share a block.
+const GRAIN: f64 = 2.0;
+
+/// A column and a row.
+type Cell = [usize; 2];
+
+pub(super) fn height_for(rows: usize) -> f32 {
+    HEADER + rows as f32 * FITTED_CELL[1] as f32
+}
+
+#[derive(Default)]
+pub(super) struct Map {
+    /// With the numbers of columns and rows that it was fitted to.
+    camera: Option<(Camera, Cell)>,
+    tile: Derived<TileKey, Tile>,
+    texture: Option<(Arc<Tile>, bool, TextureHandle)>,
+    /// The values of the row under the pointer.
+    hovered_row: Derived<Same<Case>, Case>,
+}
+
+impl Map {
+    pub(super) fn show(
+        &mut self,
+        ui: &mut Ui,
+        scope: &mut Scope<'_>,
+        rect: Rect,
+        columns: &Arc<Columns>,
+        colouring: Colouring,
+        pins: &[Option<Pin>; 2],
+    ) {
+        let (sweep, Some(focus)) = (&columns.sweep, &scope.bench.focus) else { return };
+        let (size, has_k) = ([columns.roots.len(), sweep.rows()], sweep.case.k().is_some());
+        if size[0] == 0 {
+            return drop(ui.place(rect, egui::Label::new("No root flips in this range of k.")));
+        }
+        let (left, right) = if has_k {
+            (22.0 + 7.0 * grouped(sweep.ks.end()).len() as f32, (rect.width() * 0.26).min(210.0))
+        } else {
+            (0.0, 0.0)
+        };
+        let view = Rect::from_min_max(rect.min + vec2(left, HEADER), rect.max - vec2(right, 0.0));
+        let response = ui.interact(view, Id::unique("map"), Sense::click_and_drag());
+        response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Map of roots and k"));
+        let mut camera = self.steer(&response, size, scope.zoom.take());
+
+        let cell_of = |k, root| Some([columns.place_of(root)?, sweep.row_of(k)?]);
+        let selected = cell_of(focus.shown.position.k, focus.shown.position.root);
+        let pointed = response
+            .hover_pos()
+            .map(|pointer| camera.point_at(pointer).map(|at| at as usize))
+            .filter(|cell| cell[0] < size[0] && cell[1] < size[1]);
+        let step = |cell: Cell, (key, _)| {
+            [0, 1].map(|axis| cell[axis].saturating_add_signed(direction(key)[axis] as isize).min(size[axis] - 1))
+        };
+        let keys = arrow_keys(&response);
+        let walked = (!keys.is_empty()).then(|| keys.into_iter().fold(selected.unwrap_or_default(), step));
+        if let Some([column, row]) = walked.or(pointed.filter(|_| response.clicked())) {
+            let (root, at) = (sweep.case.position.tree.name(columns.roots[column]), cell_rect(&camera, [column, row]));
+            camera.pan(view.shrink2(at.size().min(view.size()) / 2.0).clamp(at.center()) - at.center());
+            scope.actions.extend([Action::Pick(sweep.k_of(row), root.clone()), Action::Select(Some(root))]);
+            response.request_focus();
+        }
+        self.camera = Some((camera, size));
+
+        let [across, down] = [0, 1].map(|axis| span(&camera, axis, size[axis]));
+        let rows = down.cells.clone();
+        labels(ui, &camera, columns, across.cells.clone(), rows.clone());
+        self.tile.get(
+            &scope.bench.jobs,
+            TileKey { columns: Same(columns.clone()), colouring, across, down, rows_done: sweep.rows_done() },
+            Tile::new,
+        );
+        if let Some(tile) = self.tile.latest().filter(|tile| Arc::ptr_eq(&tile.key.columns.0.sweep, sweep)) {
+            self.paint_tile(ui, &camera, &tile);
+        }
+        if has_k {
+            plot::winning_roots(ui, rect.with_min_x(view.right() + 16.0), &camera, sweep, rows);
+        }
+        selected.inspect(|&cell| outline(ui, &camera, cell, ""));
+        for ((k, root), letter) in pins.iter().zip(["A", "B"]).filter_map(|(pin, letter)| Some((pin.as_ref()?, letter)))
+        {
+            sweep
+                .case
+                .position
+                .tree
+                .find(root)
+                .ok()
+                .and_then(|root| cell_of(*k, root))
+                .inspect(|&cell| outline(ui, &camera, cell, letter));
+        }
+        if response.focused_via().is_some() {
+            crate::ui::widgets::focus_ring(ui, &response);
+        }
+        pointed.filter(|_| !response.dragged()).inspect(|&cell| self.describe(scope, &response, columns, cell));
+    }
+
+    /// Pans and zooms, but never past the map's edges.
+    fn steer(&self, response: &Response, size: Cell, zoom: Option<Zoom>) -> Camera {
+        let view = response.rect;
+        let kept = self.camera.filter(|(camera, of)| {
+            *of == size && zoom != Some(Zoom::Fit) && (camera.view == view || !camera.is_untouched)
+        });
+        let scale =
+            [0, 1].map(|axis| (f64::from(view.size()[axis].max(1.0)) / size[axis] as f64).min(FITTED_CELL[axis]));
+        let mut camera = kept.map_or_else(|| Camera::new(view, [0.0; 2], scale, LARGEST_CELL), |(camera, _)| camera);
+        camera.view = view;
+        camera.follow_wheel(response, 1.0);
+        camera.pan(response.drag_delta());
+        if let Some(Zoom::By(factor)) = zoom {
+            camera.zoom_by(factor, view.center(), 1.0);
+        }
+        let half = [0, 1].map(|axis| f64::from(view.size()[axis]) / 2.0 / camera.scale()[axis]);
+        camera.centre = [0, 1].map(|axis| camera.centre[axis].min(size[axis] as f64 - half[axis]).max(half[axis]));
+        camera
+    }
+
+    /// A tile for an earlier view is drawn where it belongs, until the next is ready.
+    fn paint_tile(&mut self, ui: &Ui, camera: &Camera, tile: &Arc<Tile>) {
+        let (palette, painter, TileKey { across, down, colouring, .. }) =
+            (Palette::of(ui), ui.painter_at(camera.view), &tile.key);
+        let (scale, size) = (camera.scale(), [across.blocks().len(), down.blocks().len()]);
+        if scale[0].min(scale[1]) >= 9.0 && across.block * down.block == 1 && tile.blocks.len() < 20_000 {
+            let cells = down.cells.clone().flat_map(|row| across.cells.clone().map(move |column| [column, row]));
+            for (cell, block) in cells.zip(&tile.blocks) {
+                let (rect, fill) = (cell_rect(camera, cell).shrink(1.0), colour(palette, block, tile));
+                painter.rect_filled(rect, 3, fill);
+                let text = match colouring {
+                    _ if block.cells == 0 || rect.height() < 12.0 => continue,
+                    Colouring::Value => block.value.to_string(),
+                    _ if block.losing == 1 => "0".to_owned(),
+                    _ => continue,
+                };
+                if text.len() as f32 * 7.0 <= rect.width() {
+                    painter.text(rect.center(), Align2::CENTER_CENTER, text, bold(11.0), palette.ink_on(fill));
+                }
+            }
+            return;
+        }
+        let is_dark = ui.visuals().dark_mode;
+        self.texture.take_if(|(of, was_dark, _)| !Arc::ptr_eq(of, tile) || *was_dark != is_dark);
+        if tile.blocks.is_empty() {
+            return;
+        }
+        let (.., texture) = self.texture.get_or_insert_with(|| {
+            let image = ColorImage::new(size, tile.blocks.iter().map(|block| colour(palette, block, tile)).collect());
+            (tile.clone(), is_dark, ui.load_texture("map", image, TextureOptions::NEAREST))
+        });
+        let corner = |at: fn(&Span) -> usize| camera.place([at(across) as f64, at(down) as f64]);
+        let whole = Rect::from_min_max(
+            corner(|span| span.cells.start),
+            corner(|span| span.cells.start + span.blocks().len() * span.block),
+        );
+        let painter = painter.with_clip_rect(Rect::from_min_max(whole.min, corner(|span| span.cells.end)));
+        painter.image(texture.id(), whole, Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)), Color32::WHITE);
+    }
+
+    fn describe(&mut self, scope: &Scope<'_>, response: &Response, columns: &Columns, [column, row]: Cell) {
+        let (sweep, root) = (&columns.sweep, columns.roots[column]);
+        let Some(winner) = sweep.row(row).map(|row| row.winner(root)) else { return };
+        let k = sweep.case.k().map(|_| sweep.k_of(row));
+        let solved = self.hovered_row.get(
+            &scope.bench.jobs,
+            Same(sweep.case.at(k.unwrap_or(sweep.case.position.k), sweep.case.position.root)),
+            |case| {
+                case.0.solution();
+                case.0
+            },
+        );
+        egui::Tooltip::for_widget(response).at_pointer().gap(14.0).show(|ui| {
+            ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+            ui.label(strong(format!(
+                "{}root {}",
+                k.map_or(String::new(), |k| format!("k {k}, ")),
+                sweep.case.position.tree.name(root)
+            )));
+            faint(
+                ui,
+                format!(
+                    "{} wins, value {}",
+                    winner.title(),
+                    solved.map_or("…".to_owned(), |case| case.solution().at(root).to_string())
+                ),
+            );
+        });
+    }
+}
+
+/// Blocks start at multiples of their size, so that they do not shimmer as the view moves.
+fn span(camera: &Camera, axis: usize, count: usize) -> Span {
+    let block = (GRAIN / camera.scale()[axis]).ceil() as usize;
+    let [from, to] = [camera.view.min, camera.view.max].map(|corner| camera.point_at(corner)[axis]);
+    let end = (to.ceil() as usize).next_multiple_of(block).min(count);
+    Span { cells: (from as usize / block * block).min(end)..end, block }
+}
+
+fn cell_rect(camera: &Camera, [column, row]: Cell) -> Rect {
+    Rect::from_min_max(camera.place([column as f64, row as f64]), camera.place([column as f64 + 1.0, row as f64 + 1.0]))
+}
+
+fn colour(palette: &Palette, block: &Block, tile: &Tile) -> Color32 {
+    let (losing, cells) = (block.losing as usize, block.cells as usize);
+    let magnitude = |value: Grundy| (value as f32).ln_1p();
+    match tile.key.colouring {
+        _ if cells == 0 => palette.side,
+        Colouring::FromRow(_) | Colouring::FromRoot(_) if block.differing == 0 => palette.raised,
+        Colouring::Value if losing == 0 => {
+            palette.tint(palette.first, 0.3 + 0.7 * magnitude(block.value) / magnitude(tile.largest_value.max(1)))
+        }
+        _ if losing == 0 => palette.fill(Player::First),
+        _ if losing == cells => palette.fill(Player::Second),
+        _ => palette.crowd(losing, cells),
+    }
+}
+
+fn outline(ui: &Ui, camera: &Camera, cell: Cell, letter: &str) {
+    let (palette, exact) = (Palette::of(ui), cell_rect(camera, cell));
+    let rect = Rect::from_center_size(
+        exact.center(),
+        exact.size().max(Vec2::splat(if letter.is_empty() { 7.0 } else { 15.0 })),
+    );
+    let painter = ui.painter_at(camera.view.expand(4.0));
+    painter.rect_stroke(rect, 4, Stroke::new(2.0, palette.text), StrokeKind::Middle);
+    if !letter.is_empty() {
+        let tag = Rect::from_center_size(rect.center(), Vec2::splat(15.0));
+        painter.rect_filled(tag, 4, palette.text);
+        painter.text(tag.center(), Align2::CENTER_CENTER, letter, bold(11.0), palette.centre);
+    }
+}
+
+/// As many names and values of k as there is room for.
+fn labels(ui: &Ui, camera: &Camera, columns: &Columns, across: Range<usize>, down: Range<usize>) {
+    let (palette, view, sweep, scale) = (Palette::of(ui), camera.view, &columns.sweep, camera.scale());
+    let tree = &sweep.case.position.tree;
+    let every = |range: Range<usize>, stride: usize| (range.start.next_multiple_of(stride)..range.end).step_by(stride);
+    let longest = tree.name(crate::tree::NodeId::new(tree.node_count() - 1)).to_string().chars().count().min(8);
+    for column in every(across, round_up((7.0 * longest as f64 + 7.0) / scale[0])) {
+        let at = pos2(cell_rect(camera, [column, 0]).center().x, view.top() - 4.0);
+        let name = elided(&tree.name(columns.roots[column]).to_string(), longest.max(2));
+        view.x_range()
+            .contains(at.x)
+            .then(|| ui.painter().text(at, Align2::CENTER_BOTTOM, name, regular(11.0), palette.weak));
+    }
+    for row in every(down, round_up(15.0 / scale[1])).filter(|_| sweep.case.k().is_some()) {
+        let at = pos2(view.left() - 7.0, cell_rect(camera, [0, row]).center().y);
+        view.y_range().contains(at.y).then(|| {
+            ui.painter().text(
+                at,
+                Align2::RIGHT_CENTER,
+                format!("k {}", grouped(sweep.k_of(row))),
+                regular(11.0),
+                palette.weak,
+            )
+        });
+    }
+}

@@ -1,0 +1,198 @@
+//! Asks for a path. It can always be typed, since not every desktop has a file chooser.
+
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+
+use egui::Ui;
+
+use super::new::problem_choice;
+use super::{Dialog, Turn, heading};
+use crate::format::{Format, Hints, file_name_for};
+use crate::position::K;
+use crate::ui::field::{focus, text_field, value_field};
+use crate::ui::widgets::{choice, faint, split_row};
+use crate::words::counted;
+use crate::workbench::{Action, ArchiveAction, Focus, Output, Workbench};
+use crate::{Case, ExperimentId, Problem};
+
+const PATH_FIELD: &str = "Path";
+
+pub(in crate::ui) enum Purpose {
+    Import,
+    OpenArchive,
+    Backup,
+    Sweep(Case, RangeInclusive<K>),
+    Pack(Problem, u64),
+    /// Experiments from the list or, with none, the open one as it is shown.
+    Export(Option<Vec<ExperimentId>>, Format),
+}
+
+pub(in crate::ui) struct Form {
+    purpose: Purpose,
+    path: String,
+}
+
+impl Dialog {
+    pub(in crate::ui) fn file(purpose: Purpose, bench: &Workbench) -> Self {
+        let title = file_name_for(bench.focus.as_ref().map_or("", |focus| &focus.open.summary.details.title));
+        let name = match &purpose {
+            Purpose::Import | Purpose::OpenArchive => String::new(),
+            Purpose::Backup => format!("nimgrove-{}.sqlite", jiff::Timestamp::now().strftime("%Y-%m-%d")),
+            Purpose::Sweep(..) => format!("{title}-sweep.csv"),
+            Purpose::Pack(..) => "test-pack".to_owned(),
+            Purpose::Export(Some(_), _) => "nimgrove-export".to_owned(),
+            Purpose::Export(None, format) => format!("{title}.{}", format.extension()),
+        };
+        let path = if name.is_empty() { name } else { bench.last_folder().join(name).display().to_string() };
+        Self::File(Form { purpose, path })
+    }
+
+    pub(in crate::ui) fn pack(bench: &Workbench) -> Self {
+        Self::file(Purpose::Pack(bench.problem(), 1), bench)
+    }
+
+    pub(in crate::ui) fn export(bench: &Workbench, ids: Option<Vec<ExperimentId>>) -> Self {
+        Self::file(Purpose::Export(ids, Format::Ron), bench)
+    }
+}
+
+impl Form {
+    pub(super) fn show(&mut self, ui: &mut Ui, turn: &mut Turn<'_, '_>) {
+        let (title, advice) = match &self.purpose {
+            Purpose::Import => (
+                "Import".to_owned(),
+                "A test, a fixture, or a folder of .in and .ron files. A .out or .ans file beside a test is its expected answer.",
+            ),
+            Purpose::OpenArchive => {
+                ("Open an archive".to_owned(), "A file that does not exist yet becomes a new archive.")
+            }
+            Purpose::Backup => {
+                ("Back up the archive".to_owned(), "The copy is an archive too, and can be opened like any other.")
+            }
+            Purpose::Sweep(..) => {
+                ("Export the comparison".to_owned(), "Every root at every k of the range, with its value and winner.")
+            }
+            Purpose::Pack(..) => (
+                "Write a test pack".to_owned(),
+                "A folder of .in and .ans files in every shape, from tiny to the judge's full size, with both winners.",
+            ),
+            Purpose::Export(ids, format) => (
+                ids.as_ref().map_or("Export".to_owned(), |ids| {
+                    format!("Export {} to a folder", counted(ids.len(), "experiment"))
+                }),
+                about(*format),
+            ),
+        };
+        heading(ui, 580.0, &title);
+        self.options(ui);
+        faint(ui, advice);
+        split_row(
+            ui,
+            self,
+            |ui, form| form.browse(ui),
+            |ui, form| drop(text_field(ui, PATH_FIELD, "Type a path", ui.available_width(), &mut form.path)),
+        );
+        if turn.is_new {
+            focus(ui, PATH_FIELD, false);
+        }
+        let path = self.typed_path();
+        let accept = match self.purpose {
+            Purpose::Import => "Import",
+            Purpose::OpenArchive => "Open",
+            // Replacing a file cannot be undone, so Enter alone does not do it.
+            _ if path.is_file() => {
+                faint(ui, "This file exists.");
+                turn.is_entered = false;
+                "Replace"
+            }
+            _ => "Write",
+        };
+        if turn.buttons(ui, accept, !self.path.trim().is_empty()) {
+            turn.scope.actions.extend(self.action(path, turn.scope.bench));
+        }
+    }
+
+    fn options(&mut self, ui: &mut Ui) {
+        match &mut self.purpose {
+            Purpose::Pack(problem, seed) => {
+                ui.horizontal(|ui| problem_choice(ui, problem));
+                ui.horizontal(|ui| {
+                    ui.weak("Seed");
+                    *seed = value_field(ui, "Pack's seed", 80.0, &seed.to_string(), |text| {
+                        crate::position::parse_count("a seed", text, 0)
+                    })
+                    .unwrap_or(*seed);
+                });
+                problem.own_limits().map(|note| faint(ui, note));
+            }
+            Purpose::Export(ids, format) => {
+                let titles = ["Fixture", "Judge's test", "CSV", "DOT", "SVG", "PNG"];
+                if ui.horizontal(|ui| choice(ui, format, Format::ALL.into_iter().zip(titles))).inner && ids.is_none() {
+                    self.path = Path::new(self.path.trim()).with_extension(format.extension()).display().to_string();
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// As pasted from a file manager or typed in a shell: perhaps in quotes, perhaps from `~`.
+    fn typed_path(&self) -> PathBuf {
+        let typed = Path::new(self.path.trim().trim_matches('"'));
+        typed.strip_prefix("~").ok().zip(std::env::home_dir()).map_or(typed.to_owned(), |(rest, home)| home.join(rest))
+    }
+
+    fn browse(&mut self, ui: &mut Ui) {
+        let (typed, chooser) = (self.typed_path(), rfd::FileDialog::new());
+        let named = || {
+            rfd::FileDialog::new()
+                .set_directory(typed.parent().unwrap_or(&typed))
+                .set_file_name(typed.file_name().unwrap_or_default().to_string_lossy())
+        };
+        let is_folder = matches!(self.purpose, Purpose::Pack(..) | Purpose::Export(Some(_), _));
+        let wants_folder = (is_folder || matches!(self.purpose, Purpose::Import)) && ui.button("Folder…").clicked();
+        let wants_file = !is_folder && ui.button("Browse…").clicked();
+        let chosen = match self.purpose {
+            _ if wants_folder => chooser.pick_folder(),
+            Purpose::Import | Purpose::OpenArchive if wants_file => chooser.pick_file(),
+            _ => wants_file.then(|| named().save_file()).flatten(),
+        };
+        if let Some(chosen) = chosen {
+            self.path = chosen.display().to_string();
+        }
+    }
+
+    fn action(&self, path: PathBuf, bench: &Workbench) -> Option<Action> {
+        let output = match &self.purpose {
+            Purpose::Import => {
+                return Some(Action::Import { paths: vec![path], hints: Hints::default(), previews: false });
+            }
+            Purpose::OpenArchive => return Some(Action::Archive(ArchiveAction::Open(path))),
+            Purpose::Backup => Output::Backup,
+            Purpose::Sweep(case, ks) => Output::Sweep(case.clone(), ks.clone()),
+            Purpose::Pack(problem, seed) => Output::Pack(*problem, *seed),
+            Purpose::Export(Some(ids), format) => Output::Folder(ids.clone(), *format),
+            Purpose::Export(None, format) => shown_output(bench, bench.focus.as_ref()?, *format),
+        };
+        Some(Action::Write(output, path))
+    }
+}
+
+/// A fixture gets its history only when what is shown is the saved head.
+fn shown_output(bench: &Workbench, focus: &Focus, format: Format) -> Output {
+    match format == Format::Ron && bench.shelf.unsaved == 0 && focus.looking_at.is_none() && !focus.is_picking() {
+        true => Output::Fixture(focus.id()),
+        false => Output::Case(focus.open.summary.details.title.clone(), focus.shown.clone(), format),
+    }
+}
+
+fn about(format: Format) -> &'static str {
+    match format {
+        Format::Ron => "A RON file with the title, the notes and the whole history, for another Nimgrove.",
+        Format::Judge => {
+            "The test as the judge would give it. For all the cases of a file, export their group from the list."
+        }
+        Format::Csv => "Every root with its Grundy value and winner.",
+        Format::Dot => "A graph for Graphviz.",
+        Format::Svg | Format::Png => "A picture of the tree with its piles and winners, for an editorial.",
+    }
+}

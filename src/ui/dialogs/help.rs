@@ -1,0 +1,76 @@
+//! The rules of the games, and the shortcuts.
+
+use egui::{ScrollArea, Ui};
+
+use super::{Turn, heading};
+use crate::Problem;
+use crate::ui::command::Command;
+use crate::ui::widgets::{choice, faint, strong};
+
+const GESTURES: [(&str, &str); 10] = [
+    ("Select a node", "Click, or arrows"),
+    ("Select the root", "Home"),
+    ("Make a node the root", "Double-click"),
+    ("Set the selected pile", "Type a number"),
+    ("Re-hang a subtree", "Drag it to a node"),
+    ("Pan", "Drag, Shift+arrows"),
+    ("Zoom at the pointer", "Wheel"),
+    ("Pin a cell of the map", "A, B"),
+    ("Play the selected move", "Enter"),
+    ("Select several experiments", "Ctrl or Shift+click"),
+];
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(in crate::ui) enum Page {
+    #[default]
+    Rules,
+    Shortcuts,
+}
+
+impl Page {
+    pub(super) fn show(&mut self, ui: &mut Ui, turn: &mut Turn<'_, '_>) {
+        heading(ui, 680.0, concat!("Nimgrove ", env!("CARGO_PKG_VERSION")));
+        ui.horizontal(|ui| choice(ui, self, [(Self::Rules, "Rules"), (Self::Shortcuts, "Shortcuts")]));
+        let height = (ui.content_rect().height() - 220.0).min(520.0);
+        ScrollArea::vertical()
+            .max_height(height)
+            .min_scrolled_height(height)
+            .auto_shrink(false)
+            .show(ui, if *self == Self::Rules { rules } else { shortcuts });
+        turn.buttons(ui, "Close", true);
+    }
+}
+
+fn rules(ui: &mut Ui) {
+    let mut games = Vec::new();
+    for game in Problem::all().map(Problem::game) {
+        if games.contains(&game) {
+            continue;
+        }
+        games.push(game);
+        ui.add_space(8.0);
+        ui.label(strong(game.title()));
+        ui.label(game.rules());
+        for entry in Problem::all().filter(|problem| problem.game() == game).map(Problem::entry) {
+            ui.hyperlink_to(format!("{} · {}", entry.title, entry.source), entry.link);
+            faint(ui, entry.description);
+        }
+    }
+}
+
+fn shortcuts(ui: &mut Ui) {
+    let commands = Command::all()
+        .filter_map(|command| Some((command.label().trim_end_matches('…'), ui.format_shortcut(&command.shortcut()?))));
+    let all: Vec<(&str, String)> =
+        GESTURES.map(|(what, how)| (what, how.to_owned())).into_iter().chain(commands).collect();
+    let (left, right) = all.split_at(all.len().div_ceil(2));
+    egui::Grid::new("shortcuts").min_row_height(18.0).spacing([22.0, 3.0]).show(ui, |ui| {
+        for (index, first) in left.iter().enumerate() {
+            for (what, how) in [Some(first), right.get(index)].into_iter().flatten() {
+                ui.label(*what);
+                faint(ui, how);
+            }
+            ui.end_row();
+        }
+    });
+}

@@ -1,0 +1,154 @@
+//! How a text was read, before it is added; and how an import of many files went.
+
+use egui::{Button, ScrollArea, Ui, vec2};
+
+use super::{Turn, grid, heading, line};
+use crate::Problem;
+use crate::format::{Hints, Layout};
+use crate::ui::canvas::{Canvas, Marks};
+use crate::ui::field::text_field;
+use crate::ui::widgets::{card, choice, complaint, excerpt, faint, strong};
+use crate::words::{counted, listed};
+use crate::workbench::{Action, ImportReport, Preview};
+
+const MOST_LISTED: usize = 200;
+
+#[derive(Default)]
+pub(super) struct Form {
+    title: String,
+    canvas: Canvas,
+    /// Enter was pressed before the reading was ready.
+    is_impatient: bool,
+}
+
+impl Form {
+    pub(super) fn preview(&mut self, ui: &mut Ui, turn: &mut Turn<'_, '_>, preview: &Preview) {
+        let name = preview.path.as_ref().and_then(|path| path.file_name());
+        heading(ui, 660.0, &name.map_or("Pasted text".into(), |name| name.to_string_lossy()));
+        let candidate = preview.read.as_ref().and_then(|read| read.outcome.as_ref().ok());
+        let fitting = preview.read.as_ref().map_or(&[][..], |read| &read.fitting);
+        let mut hints = preview.hints;
+        grid(ui, |ui| {
+            line(ui, "Title", |ui| {
+                text_field(
+                    ui,
+                    "Title",
+                    candidate.map_or("", |candidate| &candidate.batch.title),
+                    560.0,
+                    &mut self.title,
+                )
+            });
+            if candidate.is_some_and(|candidate| candidate.layout.is_none()) {
+                return;
+            }
+            let chosen = hints.problem.or(candidate.map(|candidate| candidate.scene.study.case.problem));
+            line(ui, "Problem", |ui| {
+                for problem in Problem::all() {
+                    let title = egui::RichText::new(problem.title());
+                    let button = Button::new(if fitting.contains(&problem) || chosen == Some(problem) {
+                        title
+                    } else {
+                        title.weak()
+                    });
+                    if ui
+                        .add(button.selected(chosen == Some(problem)))
+                        .on_hover_text(problem.entry().description)
+                        .clicked()
+                    {
+                        hints.problem = Some(problem);
+                    }
+                }
+            });
+            let layouts =
+                Layout::ALL.map(Some).into_iter().zip(["Judge's", "Edge list", "Parents from 0", "Parents from 1"]);
+            line(ui, "Layout", |ui| choice(ui, &mut hints.layout, [(None, "Automatic")].into_iter().chain(layouts)));
+        });
+        if hints != preview.hints {
+            turn.scope.act(Action::ReadAs(hints));
+            self.canvas = Canvas::default();
+        }
+        ui.add_space(4.0);
+        // Its height is fixed, so that the buttons stay put from one reading to the next.
+        ui.allocate_ui(vec2(ui.available_width(), (ui.content_rect().height() - 330.0).min(340.0)), |ui| {
+            card(ui).show(ui, |ui| {
+                ui.set_min_size(ui.available_size());
+                self.reading(ui, preview, turn.scope.bench.hides_answers);
+            });
+        });
+        self.is_impatient |= turn.is_entered;
+        turn.is_entered = self.is_impatient;
+        self.is_impatient &= preview.read.is_none();
+        if turn.buttons(ui, "Add to the archive", candidate.is_some()) {
+            turn.scope.act(Action::AcceptPreview(Some(self.title.clone()).filter(|title| !title.trim().is_empty())));
+        }
+    }
+
+    fn reading(&mut self, ui: &mut Ui, preview: &Preview, hides_answers: bool) {
+        let Some(read) = &preview.read else { return drop(faint(ui, "Reading…")) };
+        match &read.outcome {
+            Ok(candidate) => {
+                ui.label(strong(&candidate.summary));
+                if read.fitting.len() > 1 {
+                    faint(
+                        ui,
+                        format!(
+                            "It fits {}. Choose above.",
+                            listed(read.fitting.iter().map(|problem| problem.title()), 5)
+                        ),
+                    );
+                }
+                candidate
+                    .batch
+                    .notes
+                    .iter()
+                    .chain(&candidate.scene.study.frame_notes)
+                    .take(4)
+                    .for_each(|note| drop(faint(ui, note)));
+                self.canvas.show(
+                    ui,
+                    "The tree as it was read",
+                    &candidate.scene,
+                    &Marks { hides_answers, ..Marks::default() },
+                );
+            }
+            Err(error) => {
+                complaint(ui, error.sentence());
+                read.faulty_line.iter().for_each(|line| excerpt(ui, line, 1));
+                faint(
+                    ui,
+                    "Nothing has been added. If this is a bare edge list or a parent array, choose its layout above.",
+                );
+            }
+        }
+    }
+
+    pub(super) fn report(&mut self, ui: &mut Ui, turn: &mut Turn<'_, '_>, report: &ImportReport) {
+        heading(ui, 620.0, &report.summary());
+        let paths: Vec<_> = report.failures.iter().filter_map(|(path, _)| path.clone()).collect();
+        if !paths.is_empty() {
+            ui.label(format!(
+                "{} could not be read, or fit more than one problem. Try them as:",
+                counted(paths.len(), "file")
+            ));
+            ui.horizontal(|ui| {
+                for problem in Problem::all().filter(|problem| ui.button(problem.title()).clicked()) {
+                    turn.scope.act(Action::Import {
+                        paths: paths.clone(),
+                        hints: Hints { problem: Some(problem), layout: None },
+                        previews: false,
+                    });
+                }
+            });
+        }
+        card(ui).show(ui, |ui| {
+            ScrollArea::vertical().max_height(260.0).auto_shrink([false, true]).show(ui, |ui| {
+                report.failures.iter().take(MOST_LISTED).for_each(|(_, error)| complaint(ui, error.sentence()));
+                report.notes.iter().take(MOST_LISTED).for_each(|note| drop(faint(ui, note)));
+                if report.failures.len().max(report.notes.len()) > MOST_LISTED {
+                    faint(ui, "There are more. nimgrove import prints them all.");
+                }
+            });
+        });
+        turn.buttons(ui, "Close", true);
+    }
+}

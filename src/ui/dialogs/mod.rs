@@ -1,0 +1,155 @@
+//! Dialogs. One is open at a time; Enter accepts it and Escape closes it.
+
+mod details;
+mod files;
+mod help;
+mod intake;
+mod new;
+mod prompt;
+
+use egui::{Align, Id, Key, Layout, Modal, RichText, Ui};
+pub(super) use files::Purpose;
+pub(super) use prompt::Prompt;
+
+use super::scope::Scope;
+use super::widgets::primary;
+use crate::ExperimentId;
+use crate::words::counted;
+use crate::workbench::{Action, ArchiveAction, Workbench};
+
+pub(super) enum Dialog {
+    New(new::Form),
+    File(files::Form),
+    Details(details::Form),
+    Prompt(prompt::Form),
+    Help(help::Page),
+    EmptyTrash(Vec<ExperimentId>),
+    Quit,
+}
+
+/// What a dialog is given each frame, besides its `Ui`.
+struct Turn<'a, 'b> {
+    scope: &'a mut Scope<'b>,
+    /// This is its first frame, in which it gives a field the keyboard.
+    is_new: bool,
+    /// Enter was pressed, and not on a button.
+    is_entered: bool,
+    is_done: bool,
+}
+
+impl Turn<'_, '_> {
+    /// The row at the bottom. Returns whether the dialog was accepted, which closes it.
+    fn buttons(&mut self, ui: &mut Ui, accept: &str, can_accept: bool) -> bool {
+        ui.add_space(10.0);
+        let row = ui.horizontal(|ui| {
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                let is_accepted = primary(ui, can_accept, accept).clicked() || (self.is_entered && can_accept);
+                self.is_done |= is_accepted || (accept != "Close" && ui.button("Cancel").clicked());
+                is_accepted
+            })
+        });
+        row.inner.inner
+    }
+}
+
+fn heading(ui: &mut Ui, width: f32, text: &str) {
+    ui.set_width(width);
+    ui.add(egui::Label::new(RichText::new(text).heading()).truncate());
+    ui.add_space(6.0);
+}
+
+/// A form of labels on the left and controls on the right.
+fn grid(ui: &mut Ui, rows: impl FnOnce(&mut Ui)) {
+    egui::Grid::new("form").num_columns(2).spacing([14.0, 8.0]).min_col_width(64.0).show(ui, rows);
+}
+
+fn line<T>(ui: &mut Ui, label: &str, controls: impl FnOnce(&mut Ui) -> T) -> T {
+    ui.weak(label);
+    let inner = ui.horizontal_wrapped(controls).inner;
+    ui.end_row();
+    inner
+}
+
+#[derive(Default)]
+pub(super) struct Dialogs {
+    open: Option<Dialog>,
+    intake: intake::Form,
+    frames_open: u32,
+    pub(super) has_leave_to_quit: bool,
+}
+
+impl Dialogs {
+    pub(super) fn is_open(&self, bench: &Workbench) -> bool {
+        self.open.is_some() || bench.preview.is_some() || bench.import_report.is_some()
+    }
+
+    pub(super) fn show(&mut self, ui: &Ui, scope: &mut Scope<'_>) {
+        if let Some(dialog) = scope.dialog.take() {
+            (self.open, self.frames_open) = (Some(dialog), 0);
+        }
+        if !self.is_open(scope.bench) {
+            return (self.frames_open, self.intake) = Default::default();
+        }
+        let is_on_button = !ui.text_edit_focused() && ui.memory(|memory| memory.focused().is_some());
+        // The key that opened a dialog must not also accept it, nor be typed into it.
+        let is_entered = self.frames_open > 0 && !is_on_button && ui.input(|input| input.key_pressed(Key::Enter));
+        if self.frames_open == 0 {
+            ui.input_mut(|input| {
+                input.events.retain(|event| !matches!(event, egui::Event::Text(_) | egui::Event::Key { .. }))
+            });
+            ui.memory_mut(|memory| memory.focused().into_iter().for_each(|id| memory.surrender_focus(id)));
+        }
+        // Its first frame only measures it, and can give nothing the keyboard.
+        let mut turn = Turn { scope, is_new: self.frames_open < 2, is_entered, is_done: false };
+        self.frames_open = self.frames_open.saturating_add(1);
+        let (bench, kind) = (turn.scope.bench, self.open.as_ref().map(std::mem::discriminant));
+        let frame = egui::Frame::window(ui.style());
+        let response = Modal::new(Id::unique(("dialog", kind, bench.preview.is_some()))).frame(frame).show(ui, |ui| {
+            match (&mut self.open, &bench.preview, &bench.import_report) {
+                (Some(Dialog::New(form)), ..) => form.show(ui, &mut turn),
+                (Some(Dialog::File(form)), ..) => form.show(ui, &mut turn),
+                (Some(Dialog::Details(form)), ..) => form.show(ui, &mut turn),
+                (Some(Dialog::Prompt(form)), ..) => form.show(ui, &mut turn),
+                (Some(Dialog::Help(page)), ..) => page.show(ui, &mut turn),
+                (Some(Dialog::EmptyTrash(ids)), ..) => empty_trash(ui, &mut turn, ids),
+                (Some(Dialog::Quit), ..) => self.has_leave_to_quit = quit(ui, &mut turn),
+                (None, Some(preview), _) => self.intake.preview(ui, &mut turn, preview),
+                (None, None, report) => report.iter().for_each(|report| self.intake.report(ui, &mut turn, report)),
+            }
+        });
+        // A stray click beside a dialog must not throw away what was typed, so only Escape closes it.
+        let is_escaped =
+            !response.any_popup_open && ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, Key::Escape));
+        if turn.is_done || is_escaped {
+            self.frames_open = 0;
+            if self.open.take().is_none() {
+                turn.scope.act(Action::CloseIntake);
+            }
+        }
+        if turn.is_new || turn.is_done || is_escaped {
+            ui.request_repaint();
+        }
+    }
+}
+
+fn empty_trash(ui: &mut Ui, turn: &mut Turn<'_, '_>, ids: &[ExperimentId]) {
+    heading(ui, 380.0, "Empty the trash?");
+    ui.label(format!("This deletes {} with every revision. It cannot be undone.", counted(ids.len(), "experiment")));
+    turn.is_entered = false;
+    if turn.buttons(ui, "Delete for good", true) {
+        turn.scope.archive(ArchiveAction::DeleteForGood(ids.to_vec()));
+    }
+}
+
+/// Returns whether the user has chosen to quit all the same.
+fn quit(ui: &mut Ui, turn: &mut Turn<'_, '_>) -> bool {
+    heading(ui, 380.0, "Some edits are not saved");
+    ui.label("Cancel to retry them, or to export the position. If you quit now, they are lost.");
+    turn.is_entered = false;
+    let quits = turn.buttons(ui, "Quit and lose them", true);
+    if quits {
+        turn.scope.archive(ArchiveAction::DiscardUnsaved);
+        ui.send_viewport_cmd(egui::ViewportCommand::Close);
+    }
+    quits
+}

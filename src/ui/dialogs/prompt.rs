@@ -1,0 +1,85 @@
+//! Asks for one value.
+
+use egui::Ui;
+
+use super::{Dialog, Turn, heading};
+use crate::experiment::{Details, Edit, RevisionNumber};
+use crate::position::parse_pile;
+use crate::tree::{Name, TreeError};
+use crate::ui::field::{focus, text_field};
+use crate::ui::widgets::complaint;
+use crate::words::counted;
+use crate::workbench::{Action, ArchiveAction, Workbench};
+use crate::{Error, ExperimentId};
+
+pub(in crate::ui) enum Prompt {
+    Pile(Name),
+    Name(Name),
+    Parent(Name),
+    Revision(ExperimentId, RevisionNumber),
+    Tags(Vec<ExperimentId>),
+}
+
+pub(in crate::ui) struct Form {
+    prompt: Prompt,
+    text: String,
+    /// The text is the old value, which typing replaces.
+    is_selected: bool,
+}
+
+impl Dialog {
+    pub(in crate::ui) fn prompt(prompt: Prompt, old_value: String) -> Self {
+        Self::Prompt(Form { prompt, text: old_value, is_selected: true })
+    }
+
+    pub(in crate::ui) fn prompt_begun(prompt: Prompt, typed: String) -> Self {
+        Self::Prompt(Form { prompt, text: typed, is_selected: false })
+    }
+}
+
+impl Form {
+    pub(super) fn show(&mut self, ui: &mut Ui, turn: &mut Turn<'_, '_>) {
+        let (title, label) = match &self.prompt {
+            Prompt::Pile(node) => (format!("Pile on node {node}"), "Pile"),
+            Prompt::Name(node) => (format!("Rename node {node}"), "New name"),
+            Prompt::Parent(node) => (format!("Hang node {node} from"), "New parent"),
+            Prompt::Revision(_, number) => (format!("Name revision {number}"), "Revision's name"),
+            Prompt::Tags(ids) => (format!("Tag {}", counted(ids.len(), "experiment")), "Tags, with commas between"),
+        };
+        heading(ui, 320.0, &title);
+        let response = text_field(ui, label, label, f32::INFINITY, &mut self.text);
+        self.is_selected &= !response.changed();
+        let action = self.action(turn.scope.bench);
+        if turn.is_new || (turn.is_entered && action.is_err()) {
+            focus(ui, label, self.is_selected);
+        }
+        action.as_ref().err().filter(|_| !self.text.trim().is_empty()).inspect(|error| complaint(ui, error.sentence()));
+        if turn.buttons(ui, "OK", action.is_ok()) {
+            turn.scope.actions.extend(action);
+        }
+    }
+
+    fn action(&self, bench: &Workbench) -> Result<Action, Error> {
+        let exists =
+            |name: &Name| bench.focus.as_ref().is_some_and(|focus| focus.shown.position.tree.find(name).is_ok());
+        Ok(match &self.prompt {
+            Prompt::Pile(node) => Action::Edit(Edit::SetPile(node.clone(), parse_pile(&self.text)?)),
+            Prompt::Name(node) => match Name::parse(&self.text)? {
+                to if to != *node && exists(&to) => return Err(TreeError::NameTaken(to).into()),
+                to => Action::Edit(Edit::Rename { node: node.clone(), to }),
+            },
+            Prompt::Parent(node) => match Name::parse(&self.text)? {
+                parent if exists(&parent) => Action::Edit(Edit::Move { node: node.clone(), parent }),
+                parent => return Err(TreeError::NoSuchNode(parent).into()),
+            },
+            Prompt::Revision(id, number) => {
+                Action::Archive(ArchiveAction::NameRevision(*id, *number, self.text.clone()))
+            }
+            Prompt::Tags(ids) => {
+                let mut details = Details::default();
+                details.add_tags(self.text.split([',', '，']));
+                Action::Archive(ArchiveAction::Tag(ids.clone(), details.tags))
+            }
+        })
+    }
+}

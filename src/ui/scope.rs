@@ -1,0 +1,75 @@
+//! What a view is given: the state to read, and somewhere to put what the user asks for.
+
+use egui::{Button, Response, Ui};
+
+use super::Tab;
+use super::camera::Zoom;
+use super::command::Command;
+use super::dialogs::Dialog;
+use crate::experiment::Edit;
+use crate::solver::Move;
+use crate::tree::Name;
+use crate::workbench::{Action, ArchiveAction, Workbench};
+
+pub(super) struct Scope<'a> {
+    pub(super) bench: &'a Workbench,
+    pub(super) tab: Tab,
+    pub(super) actions: Vec<Action>,
+    pub(super) commands: Vec<Command>,
+    /// To be opened.
+    pub(super) dialog: Option<Dialog>,
+    /// The winning move that is pointed at.
+    pub(super) pointed: Option<Move>,
+    /// A node that the drawing should bring into view.
+    pub(super) wanted: Option<Name>,
+    pub(super) zoom: Option<Zoom>,
+}
+
+impl<'a> Scope<'a> {
+    pub(super) fn new(bench: &'a Workbench, tab: Tab) -> Self {
+        Self {
+            bench,
+            tab,
+            actions: Vec::new(),
+            commands: Vec::new(),
+            dialog: None,
+            pointed: None,
+            wanted: None,
+            zoom: None,
+        }
+    }
+
+    pub(super) fn act(&mut self, action: Action) {
+        self.actions.push(action);
+    }
+
+    pub(super) fn edit(&mut self, edit: Edit) {
+        self.act(Action::Edit(edit));
+    }
+
+    pub(super) fn archive(&mut self, action: ArchiveAction) {
+        self.act(Action::Archive(action));
+    }
+
+    /// A button for a command, under a label of its own.
+    pub(super) fn button(&mut self, ui: &mut Ui, command: Command, label: &str) {
+        let keys = command.shortcut().map_or(String::new(), |keys| format!("  ({})", ui.format_shortcut(&keys)));
+        self.offer(ui, command, Button::new(label))
+            .map(|response| response.on_hover_text(format!("{}{keys}", command.label())));
+    }
+
+    pub(super) fn menu_item(&mut self, ui: &mut Ui, command: Command, is_on: bool) {
+        let keys = command.shortcut().map_or(String::new(), |keys| ui.format_shortcut(&keys));
+        self.offer(ui, command, Button::new(command.label()).shortcut_text(keys).selected(is_on))
+            .map(|response| response.accessible_name(command.label()));
+    }
+
+    fn offer(&mut self, ui: &mut Ui, command: Command, button: Button<'_>) -> Option<Response> {
+        let availability = command.availability(self.bench, self.tab);
+        let response = command.applies(self.bench).then(|| ui.add_enabled(availability.is_ok(), button))?;
+        if response.clicked() {
+            self.commands.push(command);
+        }
+        Some(response.on_disabled_hover_text(availability.err().unwrap_or_default()))
+    }
+}

@@ -1,0 +1,223 @@
+//! The archive: search, filters, and a row for each experiment.
+
+mod filters;
+mod listing;
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use egui::{Align, Id, Rect, Shape, Stroke, Ui, vec2};
+use listing::{Entry, Listing};
+
+use super::command::Command;
+use super::dialogs::{Dialog, Prompt};
+use super::field::{is_entered, text_field};
+use super::scope::Scope;
+use super::scroller::Scroller;
+use super::theme::{Palette, ROW, bold, regular};
+use super::widgets::{cell, chip, faint, padded, row, share_bar, split_row};
+use crate::ExperimentId;
+use crate::archive::{GroupId, Query, Summary};
+use crate::words::{counted, grouped};
+use crate::workbench::{Action, ArchiveAction};
+
+pub(super) const SEARCH_FIELD: &str = "Search";
+const ROW_HEIGHT: f32 = 66.0;
+
+#[derive(Default)]
+pub(super) struct Sidebar {
+    query: Query,
+    unfolded: BTreeSet<GroupId>,
+    /// Chosen with Ctrl or Shift, to be tagged, exported or trashed together.
+    ticked: BTreeSet<ExperimentId>,
+    last_clicked: usize,
+    /// The open experiment, once it has been scrolled to.
+    followed: Option<ExperimentId>,
+    listing: Listing,
+    scroller: Scroller,
+}
+
+impl Sidebar {
+    pub(super) fn show(&mut self, ui: &mut Ui, scope: &mut Scope<'_>) {
+        padded(4, 0).show(ui, |ui| {
+            split_row(
+                ui,
+                scope,
+                |ui, scope| scope.button(ui, Command::New, "New"),
+                |ui, scope| {
+                    if is_entered(&text_field(ui, SEARCH_FIELD, "Search", ui.available_width(), &mut self.query.text)) {
+                        self.listing.entries.first().inspect(|entry| scope.act(Action::Open(entry.members[0].id)));
+                    }
+                },
+            );
+            filters::show(ui, &mut self.query, &self.listing.tags, scope.bench.hides_answers);
+        });
+        self.update(scope);
+        egui::Panel::bottom("list actions")
+            .frame(padded(4, 0))
+            .show_separator_line(false)
+            .show(ui, |ui| self.footer(ui, scope));
+        if self.listing.entries.is_empty() {
+            let is_unfiltered =
+                self.query == Query { in_trash: self.query.in_trash, sort: self.query.sort, ..Query::default() };
+            let text = match is_unfiltered {
+                true if self.query.in_trash => "The trash is empty.",
+                true => "Nothing here yet. Paste a test, or choose New.",
+                false => "Nothing matches. Try fewer words or filters.",
+            };
+            padded(8, 12).show(ui, |ui| faint(ui, text));
+        }
+        let mut scroller = std::mem::take(&mut self.scroller);
+        scroller.show(
+            ui,
+            "the archive",
+            ui.available_height(),
+            ROW_HEIGHT,
+            self.listing.entries.len(),
+            |ui, index, rect| self.entry(ui, scope, index, rect),
+        );
+        self.scroller = scroller;
+    }
+
+    fn update(&mut self, scope: &Scope<'_>) {
+        let open = scope.bench.focus.as_ref().map(|focus| &focus.open.summary);
+        let newly_open = open.filter(|open| self.followed != Some(open.id));
+        self.unfolded.extend(newly_open.and_then(|open| Some(open.group.as_ref()?.id)));
+        if self.listing.update(&scope.bench.shelf.summaries, &self.query, &self.unfolded) && !self.ticked.is_empty() {
+            self.ticked = self.listing.ids().filter(|id| self.ticked.contains(id)).collect();
+        }
+        if let Some((open, index)) = newly_open.and_then(|open| Some((open, self.listing.index_of(open.id)?))) {
+            (self.followed, self.last_clicked) = (Some(open.id), index);
+            self.scroller.reveal(index);
+        }
+    }
+
+    /// Opens the experiment below or above the open one.
+    pub(super) fn step(&self, is_down: bool, scope: &mut Scope<'_>) {
+        let ids: Vec<ExperimentId> = self.listing.ids().collect();
+        let at = ids.iter().position(|&id| scope.bench.focus.as_ref().is_some_and(|focus| focus.id() == id));
+        ids.get(at.map_or(0, |at| if is_down { at + 1 } else { at.saturating_sub(1) }))
+            .inspect(|&&id| scope.act(Action::Open(id)));
+    }
+
+    fn entry(&mut self, ui: &mut Ui, scope: &mut Scope<'_>, index: usize, rect: Rect) {
+        let entry = &self.listing.entries[index];
+        let (first, open) = (&entry.members[0], scope.bench.focus.as_ref().map(|focus| focus.id()));
+        let is_selected = match self.ticked.is_empty() {
+            true => entry.group.is_none() && open == Some(first.id),
+            false => entry.members.iter().all(|member| self.ticked.contains(&member.id)),
+        };
+        let rect =
+            rect.with_max_y(rect.bottom() - 3.0).with_min_x(rect.left() + if entry.is_nested { 14.0 } else { 0.0 });
+        let id = Id::unique(("entry", first.id, entry.group.is_some()));
+        let response = row(ui, rect, id, is_selected, || format!("Open {}", entry.title()));
+        paint_entry(ui, scope, entry, rect, entry.group.map(|group| self.unfolded.contains(&group)));
+
+        let own: Vec<ExperimentId> = entry.members.iter().map(|member| member.id).collect();
+        let (group, modifiers) = (entry.group, ui.input(|input| input.modifiers));
+        egui::Popup::context_menu(&response).style(super::menu::roomy).show(|ui| {
+            let ids = if own.iter().any(|id| self.ticked.contains(id)) {
+                self.ticked.iter().copied().collect()
+            } else {
+                own.clone()
+            };
+            batch_buttons(ui, scope, ids, self.query.in_trash);
+        });
+        if !response.clicked() {
+            return;
+        } else if modifiers.shift {
+            let between =
+                self.listing.entries.iter().take(self.last_clicked.max(index) + 1).skip(self.last_clicked.min(index));
+            return self.ticked = between.flat_map(|entry| &entry.members).map(|member| member.id).collect();
+        } else if modifiers.command {
+            self.ticked.extend(
+                open.filter(|&open| self.ticked.is_empty() && self.listing.index_of(open).is_some() && own != [open]),
+            );
+            self.ticked = &self.ticked ^ &own.into_iter().collect();
+        } else if group.is_none_or(|group| !self.unfolded.remove(&group)) {
+            self.unfolded.extend(group);
+            self.ticked.clear();
+            scope.act(Action::Open(own[0]));
+        }
+        self.last_clicked = index;
+        ui.request_repaint();
+    }
+
+    fn footer(&mut self, ui: &mut Ui, scope: &mut Scope<'_>) {
+        ui.add_space(6.0);
+        let in_trash = self.query.in_trash;
+        if !self.ticked.is_empty() {
+            let mut ticked = self.ticked.clone();
+            let clear = |ui: &mut Ui, ticked: &mut BTreeSet<_>| {
+                ticked.retain({
+                    let is_cleared = ui.button("Clear").clicked();
+                    move |_| !is_cleared
+                })
+            };
+            split_row(ui, &mut ticked, clear, |ui, ticked| {
+                drop(faint(ui, format!("{} selected", grouped(ticked.len()))))
+            });
+            ui.horizontal(|ui| batch_buttons(ui, scope, self.ticked.iter().copied().collect(), in_trash));
+            return self.ticked = ticked;
+        }
+        let trashed: Vec<ExperimentId> =
+            scope.bench.shelf.summaries.iter().filter(|summary| summary.trashed).map(|summary| summary.id).collect();
+        ui.horizontal(|ui| {
+            ui.set_height(ROW);
+            let label =
+                if trashed.is_empty() { "Trash".to_owned() } else { format!("Trash · {}", grouped(trashed.len())) };
+            self.query.in_trash ^= chip(ui, in_trash, label).accessible_name("Show the trash").clicked();
+            if in_trash && !trashed.is_empty() && ui.button("Empty…").clicked() {
+                scope.dialog = Some(Dialog::EmptyTrash(trashed));
+            } else if !in_trash && !self.listing.entries.is_empty() && ui.button("Select all").clicked() {
+                self.ticked = self.listing.ids().collect();
+            }
+        });
+    }
+}
+
+fn batch_buttons(ui: &mut Ui, scope: &mut Scope<'_>, ids: Vec<ExperimentId>, in_trash: bool) {
+    if ui.button("Tag…").clicked() {
+        scope.dialog = Some(Dialog::prompt(Prompt::Tags(ids.clone()), String::new()));
+    }
+    if ui.button("Export…").accessible_name("Export the selection").clicked() {
+        scope.dialog = Some(Dialog::export(scope.bench, Some(ids.clone())));
+    }
+    if ui.button(if in_trash { "Restore" } else { "Trash" }).clicked() {
+        scope.archive(ArchiveAction::SetTrashed(ids, !in_trash));
+    }
+}
+
+/// `is_unfolded` is given for a group.
+fn paint_entry(ui: &Ui, scope: &Scope<'_>, entry: &Entry, rect: Rect, is_unfolded: Option<bool>) {
+    let (palette, inner, bench) = (Palette::of(ui), rect.shrink2(vec2(12.0, 7.0)), scope.bench);
+    let line = |index: f32| Rect::from_min_size(inner.min + vec2(0.0, 19.0 * index), vec2(inner.width(), 20.0));
+    let mut title = line(0.0);
+    if let Some(is_unfolded) = is_unfolded {
+        let (centre, way) =
+            (title.left_center() + vec2(4.0, 0.0), if is_unfolded { vec2(0.0, 1.0) } else { vec2(1.0, 0.0) });
+        let corners =
+            vec![centre + way * 3.5, centre - way * 3.0 + way.rot90() * 4.5, centre - way * 3.0 - way.rot90() * 4.5];
+        ui.painter().add(Shape::convex_polygon(corners, palette.weak, Stroke::NONE));
+        title.min.x += 15.0;
+    }
+    let is_damaged = |member: &Arc<Summary>| member.head.is_none() || bench.shelf.damaged.contains(&member.id);
+    let flag = match () {
+        () if entry.group.is_none() && is_damaged(&entry.members[0]) => Some(("damaged", palette.error)),
+        () if bench.hides_answers => None,
+        () if entry.differs => Some(("differs", palette.error)),
+        () => entry.is_weak.then_some(("weak", palette.weak)),
+    };
+    if let Some((flag, colour)) = flag {
+        title.max.x = cell(ui, title, Align::Max, flag, regular(11.5), colour).left() - 6.0;
+    }
+    cell(ui, title, Align::Min, entry.title(), bold(13.0), palette.text);
+    let about = entry.members[0].head.as_ref().map_or("It cannot be read".to_owned(), |head| match entry.group {
+        Some(_) => format!("{} · {}", head.problem.title(), counted(entry.members.len(), "case")),
+        None => head.describe(),
+    });
+    cell(ui, line(1.0), Align::Min, &about, regular(11.5), palette.weak);
+    if let Some(share) = entry.share.filter(|_| !bench.hides_answers) {
+        share_bar(ui, Rect::from_min_size(line(2.0).min + vec2(0.0, 5.0), vec2(inner.width(), 4.0)), share);
+    }
+}

@@ -1,0 +1,74 @@
+//! The status line: saved or not, work in progress, and the latest notice.
+
+use egui::{Label, RichText, Ui};
+
+use super::scope::Scope;
+use super::theme::{Palette, regular};
+use super::widgets::{faint, split_row};
+use crate::words::{counted, grouped};
+use crate::workbench::Action;
+
+pub(super) fn show(ui: &mut Ui, scope: &mut Scope<'_>) {
+    let bench = scope.bench;
+    ui.spacing_mut().item_spacing.x = 14.0;
+    let work = |ui: &mut Ui, scope: &mut Scope<'_>| {
+        if let Some((label, progress)) = bench.work().next() {
+            ui.spacing_mut().interact_size.y = 20.0;
+            if ui.small_button("Cancel").accessible_name("Cancel the work").clicked() {
+                scope.act(Action::CancelWork);
+            }
+            let count = if progress.total() > 1 {
+                format!(" {} of {}", grouped(progress.done()), grouped(progress.total()))
+            } else {
+                "…".to_owned()
+            };
+            faint(ui, format!("{label}{count}"));
+            ui.request_repaint_after_secs(0.1);
+        } else if let Some(study) = bench.focus.as_ref().and_then(|focus| focus.study()) {
+            faint(ui, format!("{} · diameter {}", counted(study.case.nodes(), "node"), grouped(study.diameter)));
+        }
+    };
+    split_row(ui, scope, work, |ui, _| {
+        match (&bench.focus, bench.shelf.unsaved) {
+            _ if bench.shelf.status.is_none() => faint(ui, "Opening the archive…"),
+            (None, _) => faint(ui, bench.shelf.path.file_name().unwrap_or_default().to_string_lossy()),
+            (Some(focus), 0) => faint(ui, format!("Saved · revision {}", grouped(focus.open.revision))),
+            (Some(_), _) if bench.shelf.save_fault.is_none() => faint(ui, "Saving…"),
+            (Some(_), edits) => ui.label(
+                RichText::new(format!("{} not saved", counted(edits, "edit")))
+                    .font(regular(12.5))
+                    .color(Palette::of(ui).error),
+            ),
+        };
+        if let Some(notice) = bench.notice.as_ref().filter(|notice| !notice.is_error) {
+            ui.add(Label::new(RichText::new(crate::words::one_line(&notice.text)).font(regular(12.5))).truncate());
+        }
+    });
+    if let Some(notice) = bench.notice.as_ref().filter(|notice| notice.is_error) {
+        error_toast(ui, scope, &notice.text);
+    }
+}
+
+/// An error is too easily missed in the line itself, and is often too long for it.
+fn error_toast(ui: &Ui, scope: &mut Scope<'_>, text: &str) {
+    let palette = Palette::of(ui);
+    egui::Area::new(egui::Id::unique("error"))
+        .order(egui::Order::Foreground)
+        .anchor(egui::Align2::CENTER_BOTTOM, [0.0, -84.0])
+        .show(ui.ctx(), |ui| {
+            super::widgets::card(ui)
+                .fill(palette.tint(palette.error, 0.14))
+                .stroke(egui::Stroke::new(1.0, palette.error))
+                .show(ui, |ui| {
+                    ui.horizontal(|ui| {
+                        ui.scope(|ui| {
+                            ui.set_max_width(400.0);
+                            ui.add(Label::new(text).wrap());
+                        });
+                        if ui.button("Dismiss").clicked() || ui.input(|input| input.key_pressed(egui::Key::Escape)) {
+                            scope.act(Action::DismissNotice);
+                        }
+                    });
+                });
+        });
+}

@@ -1,0 +1,285 @@
+//! The Stress tab: break a program, or check an output that it has already given.
+
+use std::ffi::OsString;
+use std::sync::Arc;
+use std::time::Duration;
+
+use egui::{Label, ProgressBar, RichText, ScrollArea, TextEdit, Ui};
+
+use super::canvas::Canvas;
+use super::command::Command;
+use super::field::{id_of, is_entered, text_field, value_field};
+use super::scope::Scope;
+use super::side_by_side::{halves, side_card};
+use super::theme::bold;
+use super::widgets::{choice, complaint, copyable, empty_state, faint, padded, primary, split_row, strong};
+use crate::position::parse_count;
+use crate::problem::mark;
+use crate::stress::{Failure, Trial};
+use crate::words::{counted, grouped};
+use crate::workbench::{Action, Derived, Exhibit, Focus, Group, Preferences, Same, Side, Stressing};
+use crate::{Case, Error};
+
+pub(super) const OUTPUT_FIELD: &str = "Program's output";
+const COMMAND_FIELD: &str = "Command";
+
+/// An output held against the cases: what is wrong, and the first wrong case drawn.
+type Marking = (Vec<String>, Option<Side>);
+type MarkingKey = (Same<Arc<String>>, Same<Case>, Option<Same<Arc<Result<Group, Error>>>>);
+
+pub(super) struct StressTab {
+    checks_output: bool,
+    /// `None` until it is first taken from the preferences.
+    command: Option<String>,
+    command_error: Option<Error>,
+    runs: u64,
+    seed: u64,
+    timeout: Duration,
+    canvas: Canvas,
+    typed_output: String,
+    /// What is checked: the typed output, or a paste too long for the field.
+    output: Arc<String>,
+    is_whole_file: bool,
+    marking: Derived<MarkingKey, Marking>,
+}
+
+impl Default for StressTab {
+    fn default() -> Self {
+        Self {
+            checks_output: false,
+            command: None,
+            command_error: None,
+            runs: Trial::DEFAULT_RUNS as u64,
+            seed: 1,
+            timeout: Trial::DEFAULT_TIMEOUT,
+            canvas: Canvas::default(),
+            typed_output: String::new(),
+            output: Arc::default(),
+            is_whole_file: true,
+            marking: Derived::default(),
+        }
+    }
+}
+
+impl StressTab {
+    pub(super) fn paste_output(&mut self, text: String) {
+        (self.typed_output, self.output) = (String::new(), Arc::new(text));
+    }
+
+    pub(super) fn show(&mut self, ui: &mut Ui, scope: &mut Scope<'_>, focus: &Focus) {
+        if scope.bench.hides_answers {
+            return empty_state(
+                ui,
+                "Answers are hidden",
+                "This tab holds a program against the right answers.",
+                |ui| scope.button(ui, Command::HideAnswers, "Show them"),
+            );
+        }
+        padded(18, 10).show(ui, |ui| {
+            let modes = |ui: &mut Ui, _: &mut Scope<'_>| { choice(ui, &mut self.checks_output, [(false, "Run my program"), (true, "Check an output")]); };
+            split_row(ui, scope, |ui, scope| scope.button(ui, Command::Pack, "Test pack…"), modes);
+            if self.checks_output {
+                return self.check_output(ui, scope, focus);
+            }
+            self.form(ui, scope, focus);
+            match &scope.bench.stressing {
+                Some(run) => self.outcome(ui, scope, run),
+                None => {
+                    let problem = focus.shown.problem;
+                    let text = "It reads a test on standard input and prints the answer. Tiny tests go first and full-size ones last, and a failure is shrunk to a small tree.";
+                    faint(ui, format!("Your program is run as a solution of {}, with no shell. {text}", problem.title()));
+                    problem.own_limits().map(|note| faint(ui, note));
+                }
+            }
+        });
+    }
+
+    fn form(&mut self, ui: &mut Ui, scope: &mut Scope<'_>, focus: &Focus) {
+        let bench = scope.bench;
+        let is_running = bench.stressing.as_ref().is_some_and(|run| run.job.is_some());
+        let command = self.command.get_or_insert_with(|| bench.preferences.stress_command.clone());
+        let mut starts = false;
+        let label = if bench.stressing.is_some() { "Run again" } else { "Run" };
+        let is_ready = !is_running && !command.trim().is_empty();
+        let reason = if is_running { "A run is under way." } else { "Type your program's command first." };
+        split_row(
+            ui,
+            &mut starts,
+            |ui, starts| *starts = primary(ui, is_ready, label).on_disabled_hover_text(reason).clicked(),
+            |ui, starts| {
+                *starts |= is_entered(&text_field(
+                    ui,
+                    COMMAND_FIELD,
+                    "./solution   or   python3 solution.py",
+                    ui.available_width(),
+                    command,
+                )) && is_ready;
+            },
+        );
+        ui.horizontal(|ui| {
+            ui.weak("Tests");
+            self.runs = value_field(ui, "Tests", 64.0, &self.runs.to_string(), |text| {
+                parse_count("the number of tests", text, 1)
+            })
+            .unwrap_or(self.runs);
+            ui.weak("  Seed");
+            self.seed = value_field(ui, "Seed", 64.0, &self.seed.to_string(), |text| parse_count("a seed", text, 0))
+                .unwrap_or(self.seed);
+            ui.weak("  Seconds a test");
+            self.timeout =
+                value_field(ui, "Seconds a test", 52.0, &self.timeout.as_secs_f64().to_string(), Trial::parse_seconds)
+                    .unwrap_or(self.timeout);
+        });
+        if starts {
+            let words = words_of(command);
+            self.command_error = words.as_ref().err().cloned();
+            if let Ok(words) = words {
+                let (runs, seed, timeout) = (self.runs as usize, self.seed, self.timeout);
+                let trial = Trial {
+                    problem: focus.shown.problem,
+                    command: words,
+                    runs,
+                    seed,
+                    timeout,
+                    shrink_time: Trial::DEFAULT_SHRINK_TIME,
+                    known: Vec::new(),
+                };
+                scope.act(Action::SetPreferences(Preferences {
+                    stress_command: command.clone(),
+                    ..bench.preferences.clone()
+                }));
+                scope.act(Action::Stress(Box::new(trial)));
+                self.canvas = Canvas::default();
+            }
+        }
+        self.command_error.iter().for_each(|error| complaint(ui, error.sentence()));
+        ui.add_space(4.0);
+    }
+
+    fn outcome(&mut self, ui: &mut Ui, scope: &mut Scope<'_>, run: &Stressing) {
+        match (&run.job, &run.outcome) {
+            (Some(job), _) => {
+                let (done, total) = (job.progress.done(), job.progress.total());
+                let rate = done as f64 / run.started.elapsed().as_secs_f64();
+                let text = if total == 0 {
+                    "Found a failure. Shrinking it…".to_owned()
+                } else {
+                    format!("{} of {} passed · {rate:.0} a second", grouped(done), counted(total, "test"))
+                };
+                let cancel = |ui: &mut Ui, scope: &mut Scope<'_>| {
+                    ui.button("Cancel").clicked().then(|| scope.act(Action::CancelWork)).unwrap_or_default()
+                };
+                split_row(ui, scope, cancel, |ui, _| drop(ui.label(text)));
+                ui.add(
+                    ProgressBar::new(if total == 0 { 1.0 } else { done as f32 / total as f32 })
+                        .desired_height(6.0)
+                        .fill(ui.visuals().weak_text_color()),
+                );
+            }
+            (None, Some(Ok(finding))) => match finding.report.failure.as_ref().zip(finding.exhibit.as_ref()) {
+                Some((failure, exhibit)) => self.failure(ui, scope, &finding.report.summary, failure, exhibit),
+                None => drop(ui.label(RichText::new(&finding.report.summary).font(bold(15.0)))),
+            },
+            (None, Some(Err(error))) => complaint(ui, error.sentence()),
+            (None, None) => {}
+        }
+    }
+
+    fn failure(&mut self, ui: &mut Ui, scope: &mut Scope<'_>, summary: &str, failure: &Failure, exhibit: &Exhibit) {
+        let save = |ui: &mut Ui, scope: &mut Scope<'_>| {
+            ui.button("Save as experiment").clicked().then(|| scope.act(Action::SaveFailure)).unwrap_or_default()
+        };
+        split_row(ui, scope, save, |ui, _| drop(ui.add(Label::new(strong(summary)).wrap())));
+        halves(ui, |ui, half| {
+            if half == 0 {
+                let place = if failure.cases.len() > 1 {
+                    format!("Case {} of {}, root", exhibit.case_number, failure.cases.len())
+                } else {
+                    "Root".to_owned()
+                };
+                return side_card(
+                    ui,
+                    scope,
+                    &mut self.canvas,
+                    &format!("{place} {}", exhibit.side.scene.study.case.position.root()),
+                    &exhibit.side,
+                );
+            }
+            ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+                failure.details.iter().for_each(|line| complaint(ui, line));
+                copyable(ui, "Right answer", &exhibit.answer, 4);
+                copyable(ui, "Its output", &failure.output, 4);
+                copyable(ui, "Test", &exhibit.test, 24);
+            });
+        });
+    }
+
+    fn check_output(&mut self, ui: &mut Ui, scope: &mut Scope<'_>, focus: &Focus) {
+        ui.horizontal(|ui| {
+            faint(
+                ui,
+                if focus.group.is_some() {
+                    "Paste what your program printed for"
+                } else {
+                    "Paste what your program printed for this experiment."
+                },
+            );
+            if focus.group.is_some() {
+                choice(ui, &mut self.is_whole_file, [(true, "the whole file"), (false, "this case")]);
+            }
+        });
+        let is_long = self.typed_output.is_empty() && !self.output.is_empty();
+        let hint = if is_long { format!("{} pasted", counted(self.output.len(), "byte")) } else { String::new() };
+        let editor = TextEdit::multiline(&mut self.typed_output)
+            .id(id_of(OUTPUT_FIELD))
+            .font(egui::TextStyle::Monospace)
+            .hint_text(hint)
+            .margin(8);
+        if ScrollArea::vertical()
+            .max_height(84.0)
+            .show(ui, |ui| ui.add(editor.desired_width(f32::INFINITY)).accessible_name(OUTPUT_FIELD))
+            .inner
+            .changed()
+        {
+            self.output = Arc::new(self.typed_output.clone());
+        }
+        if self.output.trim().is_empty() {
+            return;
+        }
+        let key = (
+            Same(self.output.clone()),
+            Same(focus.shown.clone()),
+            focus.group.clone().filter(|_| self.is_whole_file).map(Same),
+        );
+        let Some(marking) = self.marking.get(&scope.bench.jobs, key, marking) else { return };
+        if marking.0.is_empty() {
+            ui.label(RichText::new("The output is right.").font(bold(15.0)));
+        }
+        marking.0.iter().take(4).for_each(|line| complaint(ui, line));
+        if let Some(side) = &marking.1 {
+            side_card(
+                ui,
+                scope,
+                &mut self.canvas,
+                &format!("First wrong answer, root {}", side.scene.study.case.position.root()),
+                side,
+            );
+        }
+    }
+}
+
+fn marking((output, case, group): MarkingKey) -> Marking {
+    let group = group.as_ref().and_then(|group| group.0.as_ref().as_ref().ok());
+    let cases = group.map_or(std::slice::from_ref(&case.0), |group| &group.cases);
+    let marked = mark(cases, &output.0);
+    let side =
+        marked.wrong.first().map(|wrong| Side::ringing(wrong.at_first_root(cases), &wrong.roots, "Answered wrongly"));
+    (marked.lines(), side)
+}
+
+/// Quotes group words, as in a shell, but nothing is expanded. On Windows a backslash is part of a path.
+fn words_of(command: &str) -> Result<Vec<OsString>, Error> {
+    let command = if cfg!(windows) { command.replace('\\', "\\\\") } else { command.to_owned() };
+    let words = shlex::split(&command).ok_or_else(|| Error::new("a quote in the command is not closed"))?;
+    Ok(words.into_iter().map(OsString::from).collect())
+}

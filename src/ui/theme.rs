@@ -1,0 +1,167 @@
+//! Colours, fonts and spacing. No other file names a colour.
+
+use std::sync::Arc;
+
+use egui::{
+    Color32, Context, FontData, FontDefinitions, FontFamily, FontId, Margin, Stroke, Style, TextStyle, Theme, Ui, vec2,
+};
+
+use crate::assets;
+use crate::solver::Player;
+
+pub(super) const RADIUS: u8 = 6;
+pub(super) const ROW: f32 = 28.0;
+
+pub(super) struct Palette {
+    pub(super) side: Color32,
+    pub(super) centre: Color32,
+    pub(super) raised: Color32,
+    pub(super) hovered: Color32,
+    pub(super) selected: Color32,
+    pub(super) line: Color32,
+    pub(super) edge: Color32,
+    pub(super) band: Color32,
+    pub(super) text: Color32,
+    pub(super) weak: Color32,
+    pub(super) first: Color32,
+    pub(super) second: Color32,
+    /// What differs between two things.
+    pub(super) mark: Color32,
+    pub(super) error: Color32,
+}
+
+const fn rgb(hex: u32) -> Color32 {
+    Color32::from_rgb((hex >> 16) as u8, (hex >> 8) as u8, hex as u8)
+}
+
+const DARK: Palette = Palette {
+    side: rgb(0x1c1f26),
+    centre: rgb(0x15171c),
+    raised: rgb(0x292d37),
+    hovered: rgb(0x343a47),
+    selected: rgb(0x33415c),
+    line: rgb(0x2e333e),
+    edge: rgb(0x565d6b),
+    band: rgb(0x1d2330),
+    text: rgb(0xe7eaf0),
+    weak: rgb(0x969eac),
+    first: rgb(0x5b9cff),
+    second: rgb(0xffa348),
+    mark: rgb(0xdd9bff),
+    error: rgb(0xff8585),
+};
+
+const LIGHT: Palette = Palette {
+    side: rgb(0xf4f5f8),
+    centre: rgb(0xffffff),
+    raised: rgb(0xe6e9ef),
+    hovered: rgb(0xd9dde6),
+    selected: rgb(0xd0dff8),
+    line: rgb(0xd9dde4),
+    edge: rgb(0xa3abb9),
+    band: rgb(0xeef3fc),
+    text: rgb(0x1b1e24),
+    weak: rgb(0x5b6371),
+    first: rgb(0x2563d9),
+    second: rgb(0xc96200),
+    mark: rgb(0x9326c9),
+    error: rgb(0xbf2222),
+};
+
+impl Palette {
+    pub(super) fn of(ui: &Ui) -> &'static Self {
+        if ui.visuals().dark_mode { &DARK } else { &LIGHT }
+    }
+
+    pub(super) fn player(&self, player: Player) -> Color32 {
+        player.choose(self.first, self.second)
+    }
+
+    /// `colour`, faded towards the background until only `strength` of it is left.
+    pub(super) fn tint(&self, colour: Color32, strength: f32) -> Color32 {
+        self.centre.lerp_to_gamma(colour, strength)
+    }
+
+    /// A winner's colour over a large area, where the full one would glare.
+    pub(super) fn fill(&self, player: Player) -> Color32 {
+        self.tint(self.player(player), player.choose(0.66, 0.8))
+    }
+
+    pub(super) fn ink_on(&self, fill: Color32) -> Color32 {
+        if fill.intensity() > 0.45 { LIGHT.text } else { DARK.text }
+    }
+
+    /// For many roots in one spot. The rarer winner keeps a visible share, even as one among thousands.
+    pub(super) fn crowd(&self, losing: usize, all: usize) -> Color32 {
+        match losing {
+            0 => self.first,
+            _ if losing == all => self.second,
+            _ => {
+                let mixed = self.first.lerp_to_gamma(self.second, 0.5).lerp_to_gamma(rgb(0xffffff), 0.55);
+                let share = losing as f32 / all as f32;
+                mixed.lerp_to_gamma(if share < 0.5 { self.first } else { self.second }, (share - 0.5).abs() * 0.6)
+            }
+        }
+    }
+}
+
+pub(super) fn regular(size: f32) -> FontId {
+    FontId::proportional(size)
+}
+
+pub(super) fn bold(size: f32) -> FontId {
+    FontId::new(size, FontFamily::Name("bold".into()))
+}
+
+pub(super) fn install(ctx: &Context) {
+    let mut fonts = FontDefinitions::default();
+    let fallbacks = fonts.families.get(&FontFamily::Proportional).cloned().unwrap_or_default();
+    for (name, data, family) in [
+        ("Inter", assets::REGULAR_FONT, FontFamily::Proportional),
+        ("Inter SemiBold", assets::BOLD_FONT, bold(1.0).family),
+    ] {
+        fonts.font_data.insert(name.to_owned(), Arc::new(FontData::from_static(data)));
+        fonts.families.insert(family, [&[name.to_owned()], fallbacks.as_slice()].concat());
+    }
+    ctx.set_fonts(fonts);
+    ctx.style_mut_of(Theme::Dark, |style| dress(style, &DARK));
+    ctx.style_mut_of(Theme::Light, |style| dress(style, &LIGHT));
+}
+
+fn dress(style: &mut Style, palette: &Palette) {
+    style.text_styles.extend([
+        (TextStyle::Small, regular(11.5)),
+        (TextStyle::Body, regular(13.5)),
+        (TextStyle::Button, regular(13.0)),
+        (TextStyle::Heading, bold(18.0)),
+        (TextStyle::Monospace, FontId::monospace(12.5)),
+    ]);
+    style.interaction.selectable_labels = false;
+    let spacing = &mut style.spacing;
+    (spacing.item_spacing, spacing.button_padding, spacing.interact_size) =
+        (vec2(6.0, 6.0), vec2(10.0, 4.0), vec2(28.0, ROW - 2.0));
+    (spacing.window_margin, spacing.menu_margin) = (Margin::same(20), Margin::same(6));
+    (spacing.combo_height, spacing.tooltip_width, spacing.slider_rail_height) = (320.0, 340.0, 4.0);
+
+    let visuals = &mut style.visuals;
+    (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) = (palette.side, palette.side, palette.centre);
+    (visuals.weak_text_color, visuals.hyperlink_color, visuals.error_fg_color) =
+        (Some(palette.weak), palette.first, palette.error);
+    (visuals.window_stroke, visuals.window_corner_radius) = (Stroke::new(1.0, palette.line), 12.into());
+    (visuals.selection.bg_fill, visuals.selection.stroke) = (palette.selected, Stroke::new(1.0, palette.text));
+    visuals.handle_shape = egui::style::HandleShape::Circle;
+    // A blinking cursor would repaint an idle window.
+    visuals.text_cursor.blink = false;
+    let widgets = &mut visuals.widgets;
+    for (widget, fill, outline) in [
+        (&mut widgets.noninteractive, palette.side, palette.line),
+        (&mut widgets.inactive, palette.raised, palette.raised),
+        (&mut widgets.hovered, palette.hovered, palette.hovered),
+        (&mut widgets.open, palette.hovered, palette.hovered),
+        (&mut widgets.active, palette.hovered, palette.text),
+    ] {
+        (widget.bg_fill, widget.weak_bg_fill, widget.bg_stroke) = (fill, fill, Stroke::new(1.0, outline));
+        (widget.fg_stroke, widget.corner_radius, widget.expansion) =
+            (Stroke::new(1.5, palette.text), RADIUS.into(), 0.0);
+    }
+}

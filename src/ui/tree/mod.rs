@@ -1,0 +1,243 @@
+//! The Tree tab: the drawing or the table, the text pane, and the tools for the selected node.
+
+mod table;
+mod text_pane;
+
+use egui::{Align2, Color32, Event, Label, Panel, Rect, RichText, Stroke, Ui, Vec2, vec2};
+use table::Table;
+use text_pane::TextPane;
+
+use super::canvas::{Canvas, Marks};
+use super::command::{Command, NODE_COMMANDS};
+use super::dialogs::{Dialog, Prompt};
+use super::field::{is_entered, text_field};
+use super::scope::Scope;
+use super::theme::{Palette, ROW, regular};
+use super::widgets::{callout, chip, choice, faint, glyph, padded, split_row, strong};
+use crate::experiment::Edit;
+use crate::solver::Player;
+use crate::tree::{Arrangement, Name};
+use crate::words::elided;
+use crate::workbench::{Action, Focus, Folding, Stage};
+
+pub(super) const FIND_FIELD: &str = "Find a node";
+const CANVAS: &str = "Tree drawing";
+
+/// These hold from one experiment to the next.
+#[derive(Default)]
+pub(super) struct TreeOptions {
+    pub(super) arrangement: Arrangement,
+    pub(super) shows_table: bool,
+    pub(super) shows_text: bool,
+}
+
+#[derive(Default)]
+pub(super) struct TreeTab {
+    canvas: Canvas,
+    table: Table,
+    pane: TextPane,
+    folded: Vec<Name>,
+    sought: String,
+    not_found: Option<String>,
+}
+
+impl TreeTab {
+    pub(super) fn unfold(&mut self, node: &Name) {
+        self.folded.retain(|folded| folded != node);
+    }
+
+    pub(super) fn toggle_fold(&mut self, node: Name) {
+        if self.folded.contains(&node) { self.unfold(&node) } else { self.folded.push(node) }
+    }
+
+    pub(super) fn finish_typing(&mut self, scope: &mut Scope<'_>) {
+        self.pane.commit(scope);
+    }
+
+    pub(super) fn show(
+        &mut self,
+        ui: &mut Ui,
+        scope: &mut Scope<'_>,
+        focus: &Focus,
+        stage: &mut Stage,
+        options: &mut TreeOptions,
+    ) {
+        padded(18, 10).show(ui, |ui| {
+            self.toolbar(ui, scope, focus, options);
+            let notes = &focus.open.summary.details.notes;
+            if !notes.is_empty() && !scope.bench.hides_answers {
+                let mut job = egui::text::LayoutJob::simple(
+                    elided(notes, 1500),
+                    regular(12.5),
+                    Palette::of(ui).weak,
+                    ui.available_width(),
+                );
+                job.wrap.max_rows = 3;
+                ui.add(Label::new(ui.painter().layout_job(job)));
+            }
+        });
+        ui.add_space(-8.0);
+        Panel::bottom("node tools")
+            .frame(padded(18, 7))
+            .show_separator_line(false)
+            .show(ui, |ui| node_tools(ui, scope, focus, options));
+        if options.shows_text {
+            Panel::left("text pane")
+                .frame(padded(10, 4))
+                .default_size(176.0)
+                .size_range(120.0..=420.0)
+                .show(ui, |ui| self.pane.show(ui, scope, focus));
+        }
+        let Some(study) = focus.study() else { return };
+        if let Some(wanted) = scope.wanted.take() {
+            let above = study.find(&wanted).into_iter().flat_map(|node| study.board.rooted.ancestors(node).skip(1));
+            above
+                .take_while(|_| !self.folded.is_empty())
+                .collect::<Vec<_>>()
+                .into_iter()
+                .for_each(|node| self.unfold(&study.name(node)));
+            self.table.reveal(wanted.clone());
+            self.canvas.reveal(wanted);
+        }
+        type_a_pile(ui, scope, focus);
+        if options.shows_table {
+            return drop(padded(14, 0).show(ui, |ui| self.table.show(ui, scope, focus, &study)));
+        }
+        let Some(scene) = stage.scene(
+            &scope.bench.jobs,
+            &study,
+            &Folding { arrangement: options.arrangement, folded: self.folded.clone() },
+        ) else {
+            return;
+        };
+        let is_current = focus.is_current(&scene.study);
+        let marks = Marks {
+            selected: focus.selected.as_ref().and_then(|name| scene.study.find(name)),
+            pointed: scope.pointed.filter(|_| std::sync::Arc::ptr_eq(&study, &scene.study)),
+            hides_answers: scope.bench.hides_answers,
+            has_rulers: true,
+            can_drag_nodes: true,
+            zoom: scope.zoom.take(),
+            ..Marks::default()
+        };
+        let touch = self.canvas.show(ui, CANVAS, &scene, &marks);
+        if !is_current {
+            ui.painter().text(
+                touch.response.rect.right_top() + vec2(-18.0, 6.0),
+                Align2::RIGHT_TOP,
+                "Updating…",
+                regular(12.5),
+                Palette::of(ui).weak,
+            );
+        }
+        touch.take_spare_keys(ui);
+        let name = |node| scene.study.name(node);
+        touch.selected.inspect(|selected| scope.act(Action::Select(selected.map(name))));
+        touch.dropped.inspect(|&[node, parent]| scope.edit(Edit::Move { node: name(node), parent: name(parent) }));
+        touch.hovered.filter(|_| touch.response.double_clicked()).inspect(|&node| make_root(scope, focus, name(node)));
+        egui::Popup::context_menu(&touch.response).style(super::menu::roomy).show(|ui| node_menu(ui, scope));
+    }
+
+    fn toolbar(&mut self, ui: &mut Ui, scope: &mut Scope<'_>, focus: &Focus, options: &mut TreeOptions) {
+        ui.horizontal(|ui| {
+            let mut shown = (!options.shows_table).then_some(options.arrangement);
+            if choice(
+                ui,
+                &mut shown,
+                [(Some(Arrangement::Layers), "Layers"), (Some(Arrangement::Radial), "Radial"), (None, "Table")],
+            ) {
+                (options.shows_table, options.arrangement) = (shown.is_none(), shown.unwrap_or(options.arrangement));
+                focus.selected.clone().inspect(|selected| self.table.reveal(selected.clone()));
+            }
+            ui.add_space(8.0);
+            options.shows_text ^= chip(ui, options.shows_text, "Text").clicked();
+            if !options.shows_table {
+                scope.button(ui, Command::Fit, "Fit");
+            }
+            ui.add_space((ui.available_width() - 140.0).max(0.0));
+            let response = text_field(ui, FIND_FIELD, FIND_FIELD, ui.available_width(), &mut self.sought);
+            if is_entered(&response) && !self.sought.trim().is_empty() {
+                let found =
+                    Name::parse(&self.sought).and_then(|name| focus.shown.position.tree.find(&name).map(|_| name));
+                self.not_found = found.as_ref().err().map(crate::words::sentence);
+                match found {
+                    Ok(name) => (scope.wanted, ()) = (Some(name.clone()), scope.act(Action::Select(Some(name)))),
+                    Err(_) => super::field::focus(ui, FIND_FIELD, true),
+                }
+            } else if response.changed() || !response.has_focus() {
+                self.not_found = None;
+            }
+            self.not_found.as_ref().inspect(|text| {
+                callout(ui, response.id, response.rect.right_bottom() + vec2(0.0, 4.0), Align2::RIGHT_TOP, text)
+            });
+        });
+    }
+}
+
+/// On an old revision a root can still be tried out.
+fn make_root(scope: &mut Scope<'_>, focus: &Focus, root: Name) {
+    scope.act(if focus.can_edit().is_ok() {
+        Action::Edit(Edit::SetRoot(root))
+    } else {
+        Action::Pick(focus.shown.position.k, root)
+    });
+}
+
+fn node_menu(ui: &mut Ui, scope: &mut Scope<'_>) {
+    NODE_COMMANDS.iter().chain([&Command::Fold]).for_each(|&command| scope.menu_item(ui, command, false));
+}
+
+/// A digit typed with a node selected starts its new pile.
+fn type_a_pile(ui: &Ui, scope: &mut Scope<'_>, focus: &Focus) {
+    let is_free = !ui.text_edit_focused() && ui.memory(|memory| memory.top_modal_layer().is_none());
+    if is_free && Command::SetPile.applies(scope.bench) && Command::SetPile.availability(scope.bench, scope.tab).is_ok()
+    {
+        let is_digits =
+            |event: &mut Event| matches!(event, Event::Text(text) if text.bytes().all(|byte| byte.is_ascii_digit()));
+        let typed = ui.input_mut(|input| input.events.extract_if(.., is_digits).collect::<Vec<_>>());
+        let digits: String = typed
+            .into_iter()
+            .filter_map(|event| if let Event::Text(text) = event { Some(text) } else { None })
+            .collect();
+        if let Some(node) = focus.selected.clone().filter(|_| !digits.is_empty()) {
+            scope.dialog = Some(Dialog::prompt_begun(Prompt::Pile(node), digits));
+        }
+    }
+}
+
+/// The legend, or in its place the tools for the selected node.
+fn node_tools(ui: &mut Ui, scope: &mut Scope<'_>, focus: &Focus, options: &TreeOptions) {
+    ui.set_height(ROW);
+    if let Some(name) = focus.selected.as_ref().filter(|_| focus.selected_node().is_some()) {
+        let buttons = |ui: &mut Ui, scope: &mut Scope<'_>| {
+            let more = ui.button("More");
+            egui::Popup::menu(&more).style(super::menu::roomy).show(|ui| node_menu(ui, scope));
+            for command in [Command::Remove, Command::MakeRoot, Command::SetPile, Command::AddLeaf] {
+                scope.button(ui, command, command.label());
+            }
+        };
+        return split_row(ui, scope, buttons, |ui, _| {
+            drop(ui.add(Label::new(strong(format!("Selected: {name}"))).truncate()))
+        });
+    }
+    ui.horizontal(|ui| {
+        let has_legend = !scope.bench.hides_answers && !options.shows_table;
+        for player in [Player::First, Player::Second].into_iter().filter(|_| has_legend) {
+            let (_, rect) = ui.allocate_space(Vec2::splat(13.0));
+            glyph(
+                ui.painter(),
+                Rect::from_center_size(rect.center(), Vec2::splat(11.0)),
+                player,
+                Color32::TRANSPARENT,
+                Stroke::new(2.0, Palette::of(ui).player(player)),
+            );
+            faint(ui, format!("as root, {} player wins", player.word()));
+            ui.add_space(12.0);
+        }
+        if ui.available_width() > 150.0 {
+            ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+                ui.label(RichText::new("Click a node to edit it").font(regular(12.5)).weak())
+            });
+        }
+    });
+}

@@ -1,0 +1,242 @@
+//! The frame of the window: which view goes where, and what each command does.
+
+use egui::{CentralPanel, Context, Event, Frame, Panel, Ui, ViewportCommand};
+
+use super::Tab;
+use super::camera::Zoom;
+use super::command::Command;
+use super::compare::CompareTab;
+use super::dialogs::{self, Dialog, Dialogs, Prompt};
+use super::history::{HistoryTab, Pins};
+use super::inspector::Inspector;
+use super::play::PlayTab;
+use super::scope::Scope;
+use super::sidebar::Sidebar;
+use super::stress::{OUTPUT_FIELD, StressTab};
+use super::theme::Palette;
+use super::tree::{TreeOptions, TreeTab};
+use super::widgets::{empty_state, padded};
+use super::{field, header, menu, status};
+use crate::ExperimentId;
+use crate::experiment::Edit;
+use crate::format::Hints;
+use crate::tree::Arrangement;
+use crate::workbench::{Action, ArchiveAction, Focus, Stage};
+
+/// A longer paste is never put in a text box.
+const LONGEST_TYPED_PASTE: usize = 40_000;
+
+#[derive(Default)]
+pub(super) struct Views {
+    pub(super) tab: Tab,
+    sidebar: Sidebar,
+    options: TreeOptions,
+    stress: StressTab,
+    pins: Pins,
+    dialogs: Dialogs,
+    open: OpenViews,
+    /// Given in the last frame, by a button or a menu.
+    commands: Vec<Command>,
+}
+
+/// The views' state for one experiment, which is dropped when another is opened.
+#[derive(Default)]
+struct OpenViews {
+    of: Option<(std::path::PathBuf, ExperimentId)>,
+    stage: Stage,
+    tree: TreeTab,
+    compare: CompareTab,
+    history: HistoryTab,
+    play: PlayTab,
+    inspector: Inspector,
+}
+
+impl Views {
+    pub(super) fn show(&mut self, ui: &mut Ui, scope: &mut Scope<'_>) {
+        let bench = scope.bench;
+        let of = bench.focus.as_ref().map(|focus| (bench.shelf.path.clone(), focus.id()));
+        if self.open.of != of {
+            self.pins.keep_for(&bench.shelf.path);
+            self.open = OpenViews { of, ..OpenViews::default() };
+        }
+        let mut commands = std::mem::take(&mut self.commands);
+        if !self.dialogs.is_open(bench) {
+            self.take_pastes_and_drops(ui, scope);
+            commands.extend(Command::pressed(ui));
+        }
+        commands.into_iter().for_each(|command| self.run(command, ui, scope));
+
+        let (palette, is_narrow) = (Palette::of(ui), ui.available_width() < 1240.0);
+        let side = |x: i8, y: i8| padded(x, y).fill(palette.side);
+        Panel::top("menu").frame(side(8, 3)).show(ui, |ui| menu::show(ui, scope, &self.options));
+        Panel::bottom("status").frame(side(16, 0)).show(ui, |ui| status::show(ui, scope));
+        if bench.has_archive() {
+            let width = if is_narrow { 224.0 } else { 264.0 };
+            Panel::left("archive")
+                .frame(side(8, 12))
+                .resizable(false)
+                .exact_size(width)
+                .show(ui, |ui| self.sidebar.show(ui, scope));
+        }
+        if let Some(focus) = &bench.focus {
+            let width = if is_narrow { 268.0 } else { 312.0 };
+            Panel::right("inspector").frame(side(0, 0)).resizable(false).exact_size(width).show(ui, |ui| {
+                match self.tab {
+                    Tab::Play => self.open.play.panel(ui, scope, focus),
+                    _ => self.open.inspector.show(ui, scope, focus),
+                }
+            });
+        }
+        CentralPanel::no_frame().frame(Frame::new().fill(palette.centre)).show(ui, |ui| match &bench.focus {
+            Some(focus) => self.experiment(ui, scope, focus),
+            None => nothing_open(ui, scope),
+        });
+        self.dialogs.show(ui, scope);
+        self.commands = std::mem::take(&mut scope.commands);
+        if !self.commands.is_empty() {
+            ui.request_repaint();
+        }
+    }
+
+    fn experiment(&mut self, ui: &mut Ui, scope: &mut Scope<'_>, focus: &Focus) {
+        header::show(ui, scope, focus);
+        let open = &mut self.open;
+        match self.tab {
+            Tab::Tree => open.tree.show(ui, scope, focus, &mut open.stage, &mut self.options),
+            Tab::Compare => open.compare.show(ui, scope, focus),
+            Tab::History => open.history.show(ui, scope, focus, &mut self.pins),
+            Tab::Play => open.play.show(ui, scope, focus, self.options.arrangement),
+            Tab::Stress => self.stress.show(ui, scope, focus),
+        }
+    }
+
+    /// Edits that are on their way get their chance to be saved. Those that have failed need the user's word.
+    pub(super) fn may_close(&mut self, scope: &mut Scope<'_>) -> bool {
+        self.open.tree.finish_typing(scope);
+        let would_lose_edits = scope.bench.shelf.save_fault.is_some() && !self.dialogs.has_leave_to_quit;
+        if would_lose_edits {
+            scope.dialog = Some(Dialog::Quit);
+        }
+        !would_lose_edits
+    }
+
+    fn take_pastes_and_drops(&mut self, ctx: &Context, scope: &mut Scope<'_>) {
+        if !scope.bench.has_archive() {
+            return;
+        }
+        let (is_typing, focused) = (ctx.text_edit_focused(), ctx.memory(egui::Memory::focused));
+        // Several lines in the search field are a test that was meant for the window.
+        let is_searching = focused == Some(field::id_of(super::sidebar::SEARCH_FIELD));
+        let is_ours =
+            |text: &str| !is_typing || text.len() > LONGEST_TYPED_PASTE || (is_searching && text.trim().contains('\n'));
+        let pasted = ctx.input_mut(|input| {
+            input.events.extract_if(.., |event| matches!(event, Event::Paste(text) if is_ours(text))).last()
+        });
+        match pasted {
+            Some(Event::Paste(text)) if focused == Some(field::id_of(OUTPUT_FIELD)) => self.stress.paste_output(text),
+            Some(Event::Paste(text)) => scope.act(Action::Paste(text)),
+            _ => {}
+        }
+        let paths: Vec<_> =
+            ctx.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());
+        if !paths.is_empty() {
+            scope.act(Action::Import { paths, hints: Hints::default(), previews: true });
+        }
+    }
+
+    fn run(&mut self, command: Command, ctx: &Context, scope: &mut Scope<'_>) {
+        if !command.applies(scope.bench) || command.availability(scope.bench, self.tab).is_err() {
+            return;
+        }
+        self.open.tree.finish_typing(scope);
+        match command {
+            Command::New => scope.dialog = Some(Dialog::new_experiment(scope.bench)),
+            Command::Paste => ctx.send_viewport_cmd(ViewportCommand::RequestPaste),
+            Command::Import => scope.dialog = Some(Dialog::file(dialogs::Purpose::Import, scope.bench)),
+            Command::Pack => scope.dialog = Some(Dialog::pack(scope.bench)),
+            Command::OpenArchive => scope.dialog = Some(Dialog::file(dialogs::Purpose::OpenArchive, scope.bench)),
+            Command::Backup => scope.dialog = Some(Dialog::file(dialogs::Purpose::Backup, scope.bench)),
+            Command::Help => scope.dialog = Some(Dialog::Help(Default::default())),
+            Command::Quit => ctx.send_viewport_cmd(ViewportCommand::Close),
+            Command::Undo => scope.act(Action::Undo),
+            Command::Redo => scope.act(Action::Redo),
+            Command::Renumber => scope.edit(Edit::Renumber),
+            Command::Adopt => scope.act(Action::Adopt),
+            Command::BackToHead => scope.act(Action::BackToHead),
+            Command::BruteForce => scope.act(Action::BruteForce),
+            Command::HideAnswers => scope.act(Action::HideAnswers(!scope.bench.hides_answers)),
+            Command::AddExamples => scope.archive(ArchiveAction::AddExamples),
+            Command::Show(tab) => self.tab = tab,
+            Command::Radial => {
+                self.options.arrangement = if self.options.arrangement == Arrangement::Radial {
+                    Arrangement::Layers
+                } else {
+                    Arrangement::Radial
+                }
+            }
+            Command::Table => (self.tab, self.options.shows_table) = (Tab::Tree, !self.options.shows_table),
+            Command::TextPane => (self.tab, self.options.shows_text) = (Tab::Tree, !self.options.shows_text),
+            Command::Fit => scope.zoom = Some(Zoom::Fit),
+            Command::ZoomIn => scope.zoom = Some(Zoom::By(1.5)),
+            Command::ZoomOut => scope.zoom = Some(Zoom::By(1.0 / 1.5)),
+            Command::FindNode => {
+                self.tab = Tab::Tree;
+                field::focus(ctx, super::tree::FIND_FIELD, true);
+            }
+            Command::Search => field::focus(ctx, super::sidebar::SEARCH_FIELD, true),
+            Command::Next | Command::Previous => self.sidebar.step(command == Command::Next, scope),
+            _ => scope.bench.focus.iter().for_each(|focus| self.run_on_experiment(command, ctx, scope, focus)),
+        }
+        scope.tab = self.tab;
+    }
+
+    fn run_on_experiment(&mut self, command: Command, ctx: &Context, scope: &mut Scope<'_>, focus: &Focus) {
+        match (command, focus.selected.clone()) {
+            (Command::Export, _) => scope.dialog = Some(Dialog::export(scope.bench, None)),
+            (Command::Details, _) => scope.dialog = Some(Dialog::details(&focus.open.summary)),
+            (Command::Duplicate, _) => scope.archive(ArchiveAction::Duplicate(focus.id())),
+            (Command::Trash, _) => scope.archive(ArchiveAction::SetTrashed(vec![focus.id()], true)),
+            (Command::CopyAnswer, _) => {
+                focus.current_study().iter().for_each(|study| ctx.copy_text(format!("{}\n", study.answer)))
+            }
+            (Command::AddLeaf, Some(node)) => {
+                self.open.tree.unfold(&node);
+                scope.edit(Edit::AddLeaf(node));
+            }
+            (Command::SplitEdge, Some(node)) => scope.edit(Edit::SplitEdge(node)),
+            (Command::MakeRoot, Some(node)) => scope.edit(Edit::SetRoot(node)),
+            (Command::Remove, Some(node)) => scope.edit(Edit::Remove(node)),
+            (Command::Fold, Some(node)) => self.open.tree.toggle_fold(node),
+            (Command::Rehang, Some(node)) => scope.dialog = Some(Dialog::prompt(Prompt::Parent(node), String::new())),
+            (Command::Rename, Some(node)) => {
+                scope.dialog = Some(Dialog::prompt(Prompt::Name(node.clone()), node.to_string()))
+            }
+            (Command::SetPile, Some(node)) => {
+                let pile = focus.selected_node().map(|node| focus.shown.position.piles[node].to_string());
+                scope.dialog = Some(Dialog::prompt(Prompt::Pile(node), pile.unwrap_or_default()));
+            }
+            _ => {}
+        }
+    }
+}
+
+fn nothing_open(ui: &mut Ui, scope: &mut Scope<'_>) {
+    match &scope.bench.shelf.status {
+        None => {}
+        Some(Err(error)) => empty_state(ui, "This archive cannot be opened", &error.sentence(), |ui| {
+            scope.button(ui, Command::OpenArchive, "Open another archive…");
+        }),
+        Some(Ok(())) => {
+            let advice = "Paste a judge's test with Ctrl+V, drop a file or a folder here, or draw a tree.";
+            empty_state(ui, "See who wins at every root", advice, |ui| {
+                for (command, label) in [
+                    (Command::New, "Draw or generate a tree"),
+                    (Command::Import, "Import files…"),
+                    (Command::AddExamples, "Add the examples"),
+                ] {
+                    scope.button(ui, command, label);
+                }
+            });
+        }
+    }
+}

@@ -1,0 +1,280 @@
+//! Everything that a view can ask for, and what it leads to.
+
+use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+
+use super::intake::{self, ImportReport, Preview};
+use super::keeper::Keeper;
+use super::stressing::Stressing;
+use super::tasks::{Done, Output};
+use super::{Notice, PlayAction, Preferences, Workbench};
+use crate::archive::Reference;
+use crate::experiment::{Details, Edit, Origin, RevisionNumber};
+use crate::format::{Batch, Hints};
+use crate::position::K;
+use crate::solver::literal::replay;
+use crate::stress::{Recipe, Trial};
+use crate::tree::Name;
+use crate::words::counted;
+use crate::{Case, Error, Experiment, ExperimentId};
+
+pub(crate) enum Action {
+    Open(ExperimentId),
+    Select(Option<Name>),
+    /// Shows another k and root everywhere, and records nothing.
+    Pick(K, Name),
+    /// Makes a revision of what was picked.
+    Adopt,
+    /// Shows the head again, after a pick or a look.
+    BackToHead,
+    Edit(Edit),
+    Undo,
+    Redo,
+    /// Shows an old revision, and changes nothing.
+    Look(RevisionNumber),
+    Restore,
+    Fork,
+    Play(PlayAction),
+    SavePlayed,
+    /// `None` is the default range.
+    Sweep(Option<RangeInclusive<K>>),
+    BruteForce,
+    Stress(Box<Trial>),
+    SaveFailure,
+    Paste(String),
+    Import {
+        paths: Vec<PathBuf>,
+        hints: Hints,
+        previews: bool,
+    },
+    ReadAs(Hints),
+    /// With a title in place of the default one.
+    AcceptPreview(Option<String>),
+    CloseIntake,
+    Write(Output, PathBuf),
+    Archive(ArchiveAction),
+    HideAnswers(bool),
+    SetPreferences(Preferences),
+    CancelWork,
+    DismissNotice,
+}
+
+/// What needs nothing but the archive.
+pub(crate) enum ArchiveAction {
+    Open(PathBuf),
+    Create(Box<Experiment>),
+    Generate(Recipe),
+    AddExamples,
+    SetDetails(ExperimentId, Details),
+    NameRevision(ExperimentId, RevisionNumber, String),
+    Tag(Vec<ExperimentId>, BTreeSet<String>),
+    Duplicate(ExperimentId),
+    SetTrashed(Vec<ExperimentId>, bool),
+    DeleteForGood(Vec<ExperimentId>),
+    RetrySave,
+    DiscardUnsaved,
+}
+
+impl ArchiveAction {
+    fn run(self, keeper: &mut Keeper) -> Result<(), Error> {
+        match self {
+            Self::Open(path) => return keeper.open_archive(path, false),
+            Self::Create(experiment) => return keeper.create(&Batch::of_one(*experiment)),
+            Self::AddExamples => return keeper.add_examples(),
+            Self::DiscardUnsaved => return keeper.discard_unsaved(),
+            Self::RetrySave => {
+                keeper.save(true);
+                return Ok(());
+            }
+            Self::Generate(recipe) => {
+                let batch = recipe.batch()?;
+                keeper.tell(Notice::info(batch.notes.join(" ")));
+                return keeper.create(&batch);
+            }
+            Self::Duplicate(id) => {
+                let copy = keeper.archive()?.duplicate(id)?;
+                return keeper.show(copy);
+            }
+            Self::NameRevision(id, number, name) => {
+                keeper.archive()?.name_revision(id, number, &name)?;
+                return keeper.load(id);
+            }
+            Self::SetDetails(id, details) => keeper.archive()?.set_details(id, &details)?,
+            Self::Tag(ids, tags) => keeper.archive()?.tag(&ids, &tags)?,
+            Self::DeleteForGood(ids) => keeper.archive()?.delete_trashed(&ids)?,
+            Self::SetTrashed(ids, trashed) => {
+                keeper.archive()?.set_trashed(&ids, trashed)?;
+                let count = counted(ids.len(), "experiment");
+                keeper.tell(Notice::info(if trashed {
+                    format!("Moved {count} to the trash.")
+                } else {
+                    format!("Restored {count}.")
+                }));
+            }
+        }
+        keeper.refresh()?;
+        keeper.open_any();
+        Ok(())
+    }
+}
+
+impl Workbench {
+    pub(crate) fn apply(&mut self, action: Action) {
+        // An error stays until the user goes on to something else. Views ask for sweeps on their own.
+        if !matches!(action, Action::Sweep(_)) {
+            self.notice.take_if(|notice| notice.is_error);
+        }
+        match action {
+            Action::Open(id) => self.keeper.ask(move |keeper| keeper.open(id)),
+            Action::Select(node) => self.with_focus(|focus| focus.selected = node),
+            Action::Pick(k, root) => self.with_focus(|focus| focus.pick(k, &root)),
+            Action::BackToHead => self.with_focus(|focus| focus.look_at(None)),
+            Action::Look(revision) => self.with_focus(|focus| focus.look_at(Some(revision))),
+            Action::Adopt => self.edit(None),
+            Action::Edit(edit) => self.edit(Some(edit)),
+            Action::Undo => self.step(true),
+            Action::Redo => self.step(false),
+            Action::Restore => self.restore(),
+            Action::Fork => self.copy("fork", |bench| bench.focus.as_ref().map(|focus| Ok(focus.shown.clone()))),
+            Action::Play(action) => self.with_focus(|focus| focus.play(action)),
+            Action::SavePlayed => self.copy("played", Self::played),
+            Action::Sweep(ks) => self.sweep(ks),
+            Action::BruteForce => self.brute_force(),
+            Action::Stress(trial) if self.stressing.as_ref().is_none_or(|run| run.job.is_none()) => {
+                self.stressing =
+                    Some(Stressing::start(&self.jobs, *trial, self.stressing.take(), self.shelf.path.clone()));
+            }
+            Action::Stress(_) => {}
+            Action::SaveFailure => self.save_failure(),
+            Action::Paste(text) => self.preview = Some(Preview::new(text, None, Hints::default())),
+            Action::Import { paths, hints, previews } => {
+                let archive = self.shelf.path.clone();
+                self.import_report = None;
+                self.start_task("Importing", move |progress| {
+                    intake::import(&archive, &paths, hints, previews, progress).map(Done::Intake)
+                });
+            }
+            Action::ReadAs(hints) => {
+                self.preview.iter_mut().for_each(|preview| (preview.hints, preview.read) = (hints, None))
+            }
+            Action::AcceptPreview(title) => self.accept_preview(title),
+            Action::CloseIntake => (self.preview, self.import_report) = (None, None),
+            Action::Write(output, path) => self.write(output, path),
+            Action::Archive(action) => self.keeper.ask(move |keeper| action.run(keeper)),
+            Action::HideAnswers(hides) => self.hides_answers = hides,
+            Action::SetPreferences(preferences) => self.set_preferences(preferences),
+            Action::CancelWork => self.work().for_each(|(_, progress)| progress.cancel()),
+            Action::DismissNotice => self.notice = None,
+        }
+        self.jobs.wake();
+    }
+
+    fn with_focus(&mut self, change: impl FnOnce(&mut super::Focus)) {
+        self.focus.as_mut().map(change);
+    }
+
+    /// What was picked is adopted with the edit, which was made while looking at it.
+    fn edit(&mut self, edit: Option<Edit>) {
+        let Some(focus) = &mut self.focus else { return };
+        if let Err(reason) = focus.can_edit() {
+            return self.notice = Some(Notice::error(&Error::new(reason)));
+        }
+        let mut edits = focus.picked_edits();
+        if let Some(edit) = edit {
+            edits.retain(|picked| {
+                std::mem::discriminant(picked) != std::mem::discriminant(&edit) && !matches!(edit, Edit::Replace(..))
+            });
+            focus.follow(&edit);
+            edits.push(edit);
+        }
+        let id = focus.id();
+        self.keeper.ask(move |keeper| keeper.edit(id, &edits));
+    }
+
+    fn step(&mut self, is_back: bool) {
+        if let Some(id) = self.focus.as_ref().map(super::Focus::id) {
+            self.keeper.ask(move |keeper| keeper.step(id, is_back));
+        }
+    }
+
+    /// As a new revision, so that it can be undone like any other.
+    fn restore(&mut self) {
+        let Some(focus) = &mut self.focus else { return };
+        let (id, Some(number)) = (focus.id(), focus.looking_at) else { return };
+        focus.look_at(None);
+        self.keeper.ask(move |keeper| {
+            let case = keeper.archive()?.load(Reference::to(id, number))?.1;
+            keeper.edit(id, &[Edit::Replace(case, format!("Restored revision {number}"))])
+        });
+    }
+
+    fn played(&self) -> Option<Result<Case, Error>> {
+        let play = self.focus.as_ref()?.play.as_ref()?;
+        let start = &play.start.case;
+        Some(play.now.as_ref()?.board.position(&start.position).map(|position| Case::new(start.problem, position)))
+    }
+
+    /// Starts a new experiment from a case that came of the open one.
+    fn copy(&mut self, kind: &str, case: impl FnOnce(&Self) -> Option<Result<Case, Error>>) {
+        let (Some(focus), Some(case)) = (&self.focus, case(self)) else { return };
+        let title = &focus.open.summary.details.title;
+        let origin = Origin::Copied { from: format!("{title}, revision {}", focus.revision()) };
+        let experiment = case.map(|case| Experiment::starting(&format!("{title} ({kind})"), case, origin));
+        self.keeper.ask(move |keeper| keeper.create(&Batch::of_one(experiment?)));
+    }
+
+    fn sweep(&mut self, ks: Option<RangeInclusive<K>>) {
+        if let Some(Err(error)) = self.focus.as_mut().map(|focus| focus.start_sweep(&self.jobs, ks)) {
+            self.notice = Some(Notice::error(&error));
+        }
+    }
+
+    fn brute_force(&mut self) {
+        let Some(study) = self.focus.as_ref().and_then(super::Focus::current_study) else { return };
+        self.start_task("Checking by brute force", move |progress| {
+            let verdict = match replay(study.case.problem.game(), &study.case.position, progress) {
+                Err(gave_up) => crate::words::sentence(gave_up),
+                Ok(literal) if literal.value == study.case.grundy() && literal.winning_moves == study.moves => {
+                    format!(
+                        "Brute force agrees on the value and the moves, after {}.",
+                        counted(literal.states, "position")
+                    )
+                }
+                Ok(literal) => format!(
+                    "Brute force DISAGREES: value {}, {}.",
+                    literal.value,
+                    counted(literal.winning_moves.len(), "winning move")
+                ),
+            };
+            Ok(Done::Checked(study, verdict))
+        });
+    }
+
+    fn save_failure(&mut self) {
+        let Some(Stressing { trial, outcome: Some(Ok(finding)), .. }) = &self.stressing else { return };
+        if let Some((failure, exhibit)) = finding.report.failure.as_ref().zip(finding.exhibit.as_ref()) {
+            self.add(failure.batch(&trial.command), exhibit.case_number - 1);
+        }
+    }
+
+    fn accept_preview(&mut self, title: Option<String>) {
+        let read = self.preview.as_ref().and_then(|preview| preview.read.as_ref());
+        let Some(Ok(candidate)) = read.map(|read| &read.outcome) else { return };
+        let mut batch = candidate.batch.clone();
+        if let Some(title) = title {
+            batch.retitle(&title);
+        }
+        self.preview = None;
+        self.add(batch, 0);
+    }
+
+    /// Imports `batch` and opens one of its cases.
+    fn add(&self, batch: Batch, shown: usize) {
+        self.keeper.ask(move |keeper| {
+            let report = ImportReport { imported: keeper.archive()?.import(&batch)?, ..ImportReport::default() };
+            keeper.tell(Notice::info(report.summary()));
+            keeper.show(report.imported[shown].id)
+        });
+    }
+}

@@ -1,0 +1,249 @@
+//! The open experiment, as the user is looking at it.
+
+use std::ops::RangeInclusive;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::jobs::{Derived, Job, Jobs, Same};
+use super::keeper::{Open, Shelf};
+use super::play::{Play, PlayAction};
+use super::study::Study;
+use super::sweep::Sweep;
+use crate::archive::Reference;
+use crate::experiment::{Edit, RevisionNumber};
+use crate::position::K;
+use crate::problem::answer_of;
+use crate::tree::{Name, NodeId};
+use crate::{Archive, Case, Error, ExperimentId};
+
+/// The cases that came in one file.
+pub(crate) struct Group {
+    pub(crate) cases: Vec<Case>,
+    pub(crate) answer: String,
+}
+
+pub(crate) struct Focus {
+    pub(crate) open: Open,
+    /// An old revision that is shown in place of the head.
+    pub(crate) looking_at: Option<RevisionNumber>,
+    /// The head, or the old revision once it has loaded.
+    base: Case,
+    /// `base`, perhaps at another k and root. Every view shows this.
+    pub(crate) shown: Case,
+    pub(crate) selected: Option<Name>,
+    pub(crate) play: Option<Play>,
+    pub(crate) sweep: Option<Arc<Sweep>>,
+    pub(super) sweeping: Option<Job<()>>,
+    /// The range that the user asked for, if any.
+    pub(crate) sweep_ks: Option<RangeInclusive<K>>,
+    /// What brute force made of a study.
+    pub(crate) checked: Option<(Arc<Study>, String)>,
+    pub(crate) group: Option<Arc<Result<Group, Error>>>,
+    study: Derived<Same<Case>, Study>,
+    old_case: Derived<RevisionNumber, Result<Case, Error>>,
+    members: Vec<Reference>,
+    group_cases: Derived<Vec<Reference>, Result<Group, Error>>,
+}
+
+impl Focus {
+    pub(super) fn new(open: Open) -> Self {
+        Self {
+            base: open.case.clone(),
+            shown: open.case.clone(),
+            open,
+            looking_at: None,
+            selected: None,
+            play: None,
+            sweep: None,
+            sweeping: None,
+            sweep_ks: None,
+            checked: None,
+            group: None,
+            study: Derived::default(),
+            old_case: Derived::default(),
+            members: Vec::new(),
+            group_cases: Derived::default(),
+        }
+    }
+
+    pub(crate) fn id(&self) -> ExperimentId {
+        self.open.summary.id
+    }
+
+    pub(crate) fn revision(&self) -> RevisionNumber {
+        self.looking_at.unwrap_or(self.open.revision)
+    }
+
+    /// The newest study, which may be of what was shown a moment ago.
+    pub(crate) fn study(&self) -> Option<Arc<Study>> {
+        self.study.latest()
+    }
+
+    pub(crate) fn is_current(&self, study: &Study) -> bool {
+        Same(study.case.clone()) == Same(self.shown.clone())
+    }
+
+    pub(crate) fn current_study(&self) -> Option<Arc<Study>> {
+        self.study().filter(|study| self.is_current(study))
+    }
+
+    pub(crate) fn selected_node(&self) -> Option<NodeId> {
+        self.shown.position.tree.find(self.selected.as_ref()?).ok()
+    }
+
+    pub(crate) fn is_picking(&self) -> bool {
+        !self.picked_edits().is_empty()
+    }
+
+    pub(crate) fn can_edit(&self) -> Result<(), &'static str> {
+        self.looking_at.map_or(Ok(()), |_| {
+            Err("An old revision cannot be changed. Restore it, fork it, or go back to the latest.")
+        })
+    }
+
+    pub(crate) fn can_undo(&self) -> bool {
+        self.open.revision != RevisionNumber::FIRST
+    }
+
+    pub(crate) fn can_redo(&self) -> bool {
+        self.open
+            .history
+            .iter()
+            .skip(self.open.revision.index())
+            .any(|revision| revision.parent == Some(self.open.revision))
+    }
+
+    pub(super) fn picked_edits(&self) -> Vec<Edit> {
+        let (base, shown) = (&self.base.position, &self.shown.position);
+        let edits = [
+            (base.k != shown.k).then_some(Edit::SetK(shown.k)),
+            (base.root != shown.root).then(|| Edit::SetRoot(shown.root_name())),
+        ];
+        edits.into_iter().flatten().collect()
+    }
+
+    pub(super) fn pick(&mut self, k: K, root: &Name) {
+        let position = &self.base.position;
+        let (k, root) = (self.base.k().map_or(position.k, |_| k), position.tree.find(root).unwrap_or(position.root));
+        // Whichever of the two has this k may already be solved.
+        self.shown = if k == position.k { &self.base } else { &self.shown }.at(k, root);
+    }
+
+    /// Keeps the selection on the node that the user is working with.
+    pub(super) fn follow(&mut self, edit: &Edit) {
+        match edit {
+            Edit::Rename { to, .. } => self.selected = Some(to.clone()),
+            Edit::Renumber => self.selected = self.selected_node().map(|node| Name::Number(node.index() as u64 + 1)),
+            Edit::SetK(k) => self.pick(*k, &self.shown.position.root_name()),
+            Edit::SetRoot(root) => self.pick(self.shown.position.k, root),
+            Edit::Remove(node) => {
+                let parent =
+                    self.study().and_then(|study| Some(study.name(study.board.rooted.parent(study.find(node)?)?)));
+                self.selected = parent.or(self.selected.take());
+            }
+            _ => {}
+        }
+    }
+
+    pub(super) fn look_at(&mut self, revision: Option<RevisionNumber>) {
+        self.looking_at = revision.filter(|&revision| revision != self.open.revision);
+        if self.looking_at.is_none() {
+            self.show(self.open.case.clone());
+        }
+    }
+
+    fn show(&mut self, case: Case) {
+        (self.base, self.shown) = (case.clone(), case);
+    }
+
+    pub(super) fn play(&mut self, action: PlayAction) {
+        match (&mut self.play, action) {
+            (Some(play), _) => play.apply(action),
+            (None, PlayAction::Start(side)) => self.play = self.current_study().map(|study| Play::new(study, side)),
+            (None, _) => {}
+        }
+    }
+
+    pub(super) fn start_sweep(&mut self, jobs: &Jobs, ks: Option<RangeInclusive<K>>) -> Result<(), Error> {
+        let Some(study) = self.current_study() else { return Ok(()) };
+        // A range that suited the tree before an edit may be too large now.
+        self.sweep_ks = ks.filter(|ks| Sweep::check(&study.case, ks).is_ok());
+        let sweep = Sweep::new(
+            study.case.clone(),
+            self.sweep_ks.clone().unwrap_or_else(|| Sweep::default_ks(&study.case, study.diameter)),
+        )?;
+        self.sweep = Some(sweep.clone());
+        self.sweeping = Some(jobs.spawn(move |progress| sweep.fill(progress)));
+        Ok(())
+    }
+
+    /// The counts of a sweep that has just ended, with the revision that they belong to.
+    pub(super) fn ended_sweep(&mut self, shelf: &Shelf) -> Option<(RevisionNumber, Vec<(K, usize)>)> {
+        self.sweeping.take_if(|job| job.poll(Duration::ZERO).is_ready())?;
+        let is_stored = shelf.unsaved == 0
+            && (self.looking_at.is_none() || Same(self.base.clone()) != Same(self.open.case.clone()));
+        let sweep = self
+            .sweep
+            .as_ref()
+            .filter(|sweep| is_stored && sweep.case.k().is_some() && sweep.case.shares_tree_and_piles(&self.base))?;
+        Some((self.revision(), sweep.counts()))
+    }
+
+    /// Takes in the keeper's news of this experiment.
+    pub(super) fn refresh(&mut self, open: Open, shelf: &Shelf) {
+        let has_changed = Same(open.case.clone()) != Same(self.open.case.clone());
+        self.open = open;
+        if has_changed {
+            self.look_at(None);
+        }
+        let group = self.open.summary.group.as_ref().map(|group| group.id);
+        let members = shelf
+            .summaries
+            .iter()
+            .filter(|summary| group.is_some() && summary.group.as_ref().map(|own| own.id) == group);
+        let mut members: Vec<_> = members.collect();
+        members.sort_by_key(|summary| summary.group.as_ref().map(|group| group.case));
+        self.members = members
+            .iter()
+            .map(|summary| Reference { id: summary.id, revision: summary.head.as_ref().map(|head| head.number) })
+            .collect();
+    }
+
+    /// Starts, and takes in, the background work that the views need.
+    pub(super) fn update(&mut self, jobs: &Jobs, archive: &Path) -> Result<(), Error> {
+        let (id, path) = (self.id(), archive.to_owned());
+        if let Some(revision) = self.looking_at {
+            let path = path.clone();
+            match self
+                .old_case
+                .get(jobs, revision, move |revision| Ok(Archive::join(&path)?.load(Reference::to(id, revision))?.1))
+                .as_deref()
+            {
+                Some(Ok(case)) if Same(case.clone()) != Same(self.base.clone()) => self.show(case.clone()),
+                Some(Err(error)) => {
+                    self.look_at(None);
+                    return Err(error.clone());
+                }
+                _ => {}
+            }
+        }
+        let earlier = self.study.latest();
+        self.study.get(jobs, Same(self.shown.clone()), move |case| Study::new(case.0, earlier.as_deref()));
+        let shown = Same(self.shown.clone());
+        self.play.take_if(|play| Same(play.start.case.clone()) != shown);
+        self.play.iter_mut().for_each(|play| play.update(jobs));
+        if self.sweep.take_if(|sweep| !sweep.case.shares_tree_and_piles(&shown.0)).is_some() {
+            self.sweeping = None;
+        }
+        if !self.members.is_empty() {
+            self.group = self.group_cases.get(jobs, self.members.clone(), move |members| {
+                let archive = Archive::join(&path)?;
+                let cases =
+                    members.iter().map(|&member| Ok(archive.load(member)?.1)).collect::<Result<Vec<_>, Error>>()?;
+                Ok(Group { answer: answer_of(&cases), cases })
+            });
+        }
+        Ok(())
+    }
+}

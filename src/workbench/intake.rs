@@ -1,0 +1,150 @@
+//! Bringing tests in: the preview of one text, and the import of many files.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::jobs::{Derived, Jobs};
+use super::study::Scene;
+use crate::archive::{Arrival, Imported};
+use crate::format::{Batch, Hints, Input, Layout, Reading, Source, find_tests};
+use crate::progress::Progress;
+use crate::words::counted;
+use crate::{Archive, Error, ExperimentId, Problem};
+
+/// A text that waits for the user to accept how it was read.
+pub(crate) struct Preview {
+    text: Arc<String>,
+    pub(crate) path: Option<PathBuf>,
+    pub(crate) hints: Hints,
+    /// `None` while it is being read.
+    pub(crate) read: Option<Arc<Read>>,
+    reading: Derived<Hints, Read>,
+}
+
+pub(crate) struct Read {
+    /// The problems whose layout the text fits.
+    pub(crate) fitting: Vec<Problem>,
+    pub(crate) outcome: Result<Candidate, Error>,
+    /// The line that an error is about.
+    pub(crate) faulty_line: Option<String>,
+}
+
+pub(crate) struct Candidate {
+    pub(crate) batch: Batch,
+    /// `None` for a fixture, which names its own problem.
+    pub(crate) layout: Option<Layout>,
+    pub(crate) summary: String,
+    /// Of the first case.
+    pub(crate) scene: Arc<Scene>,
+}
+
+impl Preview {
+    pub(super) fn new(text: String, path: Option<PathBuf>, hints: Hints) -> Self {
+        Self { text: Arc::new(text), path, hints, read: None, reading: Derived::default() }
+    }
+
+    pub(super) fn update(&mut self, jobs: &Jobs) {
+        let (text, path) = (self.text.clone(), self.path.clone());
+        self.read = self
+            .reading
+            .get(jobs, self.hints, move |hints| Read::new(Source { text: &text, path: path.as_deref() }, hints));
+    }
+}
+
+impl Read {
+    fn new(source: Source<'_>, hints: Hints) -> Self {
+        let mut fitting = Vec::new();
+        let mut read = || {
+            let (batch, layout, summary) = if source.is_fixture() {
+                let batch = source.fixture(Hints::default())?;
+                let summary = format!("A fixture with {}", counted(batch.experiments[0].revisions.len(), "revision"));
+                (batch, None, summary)
+            } else {
+                let all = Reading::all(source.text, Hints { problem: None, ..hints });
+                fitting = all.iter().flatten().map(Reading::problem).collect();
+                let chosen = all.map(|all| {
+                    all.into_iter().find(|reading| hints.problem.is_none_or(|problem| problem == reading.problem()))
+                });
+                let reading = match chosen {
+                    Ok(Some(reading)) => reading,
+                    Err(error) if hints.problem.is_none() => return Err(error),
+                    _ => Reading::only(source.text, hints)?,
+                };
+                (
+                    source.batch_of(&reading)?,
+                    Some(reading.layout),
+                    format!("{}, read as {}", reading.summary(), reading.layout.describe()),
+                )
+            };
+            Ok(Candidate { scene: Arc::new(Scene::of(batch.experiments[0].head()?)), batch, layout, summary })
+        };
+        let outcome = read();
+        let line = outcome.as_ref().err().and_then(Error::line).and_then(|line| source.text.lines().nth(line - 1));
+        Self { fitting, faulty_line: line.map(|line| crate::words::one_line(&crate::words::elided(line, 60))), outcome }
+    }
+}
+
+/// How an import of files went.
+#[derive(Default)]
+pub(crate) struct ImportReport {
+    pub(crate) imported: Vec<Imported>,
+    /// With the file, where there is one to try again.
+    pub(crate) failures: Vec<(Option<PathBuf>, Error)>,
+    /// How files were read, and which differ from their expected answers.
+    pub(crate) notes: Vec<String>,
+}
+
+impl ImportReport {
+    pub(super) fn first(&self) -> Option<ExperimentId> {
+        self.imported.first().map(|imported| imported.id)
+    }
+
+    pub(crate) fn summary(&self) -> String {
+        let known = self.imported.iter().filter(|imported| imported.arrival != Arrival::Added).count();
+        let added = format!("Added {}", counted(self.imported.len() - known, "experiment"));
+        match known {
+            0 => format!("{added}."),
+            _ if known == self.imported.len() => "Already in the archive, so nothing was added.".to_owned(),
+            _ => format!("{added}; {known} already in the archive."),
+        }
+    }
+}
+
+pub(super) enum Intake {
+    Preview(Box<Preview>),
+    Report(ImportReport),
+}
+
+/// A single file is previewed if `previews` says so, or if it is ambiguous or faulty.
+pub(super) fn import(
+    archive: &Path,
+    paths: &[PathBuf],
+    hints: Hints,
+    previews: bool,
+    progress: &Progress,
+) -> Result<Intake, Error> {
+    let preview = |path: &Path| {
+        let text = Input::read(path).map_err(|error| error.in_file(path))?.text().into_owned();
+        Ok(Intake::Preview(Box::new(Preview::new(text, Some(path.to_owned()), hints))))
+    };
+    let single = paths.first().filter(|path| paths.len() == 1 && !path.is_dir());
+    if let Some(path) = single.filter(|_| previews) {
+        return preview(path);
+    }
+    let (mut archive, mut report, tests) = (Archive::join(archive)?, ImportReport::default(), find_tests(paths));
+    progress.start(tests.len());
+    for test in tests.into_iter().take_while(|_| !progress.is_cancelled()) {
+        let path = test.as_ref().ok().cloned();
+        match (test.and_then(|path| Source::with_file(&path, |source| source.batch(hints))), single) {
+            (Ok(batch), _) => {
+                report.imported.extend(archive.import(&batch)?);
+                let remarks = batch.notes.iter().cloned().chain(batch.differences()?);
+                report.notes.extend(remarks.map(|remark| format!("{}: {remark}", batch.title)));
+            }
+            (Err(_), Some(path)) => return preview(path),
+            (Err(error), None) => report.failures.push((path, error)),
+        }
+        progress.advance();
+    }
+    Ok(Intake::Report(report))
+}

@@ -1,0 +1,189 @@
+//! Work off the window's thread.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::task::Poll;
+use std::time::Duration;
+
+use crate::progress::Progress;
+use crate::{Case, Error};
+
+/// Starts work, and wakes the window when there is news.
+#[derive(Clone)]
+pub(crate) struct Jobs {
+    wake: Arc<dyn Fn() + Send + Sync>,
+    running: Arc<AtomicUsize>,
+    faults: Sender<Error>,
+}
+
+/// Counts as running work until it is dropped.
+pub(super) struct Busy(Jobs);
+
+impl Drop for Busy {
+    fn drop(&mut self) {
+        self.0.running.fetch_sub(1, SeqCst);
+        self.0.wake();
+    }
+}
+
+impl Jobs {
+    /// Also returns where panics in the work are reported.
+    pub(super) fn new(wake: impl Fn() + Send + Sync + 'static) -> (Self, Receiver<Error>) {
+        let (faults, reported) = mpsc::channel();
+        (Self { wake: Arc::new(wake), running: Arc::default(), faults }, reported)
+    }
+
+    pub(super) fn wake(&self) {
+        (self.wake)();
+    }
+
+    pub(super) fn is_idle(&self) -> bool {
+        self.running.load(SeqCst) == 0
+    }
+
+    pub(super) fn busy(&self) -> Busy {
+        self.running.fetch_add(1, SeqCst);
+        Busy(self.clone())
+    }
+
+    /// A panic in `work` is reported, and goes no further.
+    pub(super) fn guarded<T>(&self, work: impl FnOnce() -> T) -> Option<T> {
+        let panic = match catch_unwind(AssertUnwindSafe(work)) {
+            Ok(value) => return Some(value),
+            Err(panic) => panic,
+        };
+        let cause = crate::error::panic_message(&*panic);
+        let message = format!("a fault in Nimgrove stopped some background work ({cause}); the archive is safe");
+        // A send fails only when the window has closed.
+        self.faults.send(Error::new(message)).ok();
+        None
+    }
+
+    pub(super) fn spawn<T: Send + 'static>(&self, work: impl FnOnce(&Progress) -> T + Send + 'static) -> Job<T> {
+        let ((sender, result), progress) = (mpsc::channel(), Progress::default());
+        let (busy, shared) = (self.busy(), progress.clone());
+        std::thread::spawn(move || {
+            sender.send(busy.0.guarded(|| work(&shared))).ok();
+            drop(busy);
+        });
+        Job { result, progress }
+    }
+}
+
+/// Work in progress. Dropping it cancels it.
+pub(crate) struct Job<T> {
+    result: Receiver<Option<T>>,
+    pub(crate) progress: Progress,
+}
+
+impl<T> Job<T> {
+    /// Ready with `None` if the work panicked.
+    pub(super) fn poll(&self, patience: Duration) -> Poll<Option<T>> {
+        match self.result.recv_timeout(patience) {
+            Err(RecvTimeoutError::Timeout) => Poll::Pending,
+            ended => Poll::Ready(ended.ok().flatten()),
+        }
+    }
+
+    /// Returns once the work has cleaned up after itself.
+    pub(super) fn stop(self) {
+        self.progress.cancel();
+        self.result.recv().ok();
+    }
+}
+
+impl<T> Drop for Job<T> {
+    fn drop(&mut self) {
+        self.progress.cancel();
+    }
+}
+
+/// A value that is computed in the background from a key. Newer work replaces older, and only one runs at a time.
+pub(crate) struct Derived<K, T> {
+    /// What the last finished work was for, and its value unless it panicked.
+    done: Option<(K, Option<Arc<T>>)>,
+    running: Option<(K, Job<T>)>,
+}
+
+impl<K, T> Default for Derived<K, T> {
+    fn default() -> Self {
+        Self { done: None, running: None }
+    }
+}
+
+impl<K: PartialEq + Clone + Send + 'static, T: Send + 'static> Derived<K, T> {
+    /// Small work ends within this, and so is drawn in the same frame, with no flicker.
+    const PATIENCE: Duration = Duration::from_millis(3);
+
+    /// The value for exactly `key`, if it is ready. Otherwise the work is started, or soon will be.
+    pub(crate) fn get(&mut self, jobs: &Jobs, key: K, work: impl FnOnce(K) -> T + Send + 'static) -> Option<Arc<T>> {
+        self.collect(Duration::ZERO);
+        if self.running.is_none() && !self.is_for(&key) {
+            let own = key.clone();
+            self.running = Some((key.clone(), jobs.spawn(move |_| work(own))));
+            self.collect(Self::PATIENCE);
+        }
+        self.latest().filter(|_| self.is_for(&key))
+    }
+
+    /// The last value computed, whatever it was for.
+    pub(crate) fn latest(&self) -> Option<Arc<T>> {
+        self.done.as_ref()?.1.clone()
+    }
+
+    fn is_for(&self, key: &K) -> bool {
+        self.done.as_ref().is_some_and(|(done, _)| done == key)
+    }
+
+    fn collect(&mut self, patience: Duration) {
+        if let Some(Poll::Ready(value)) = self.running.as_ref().map(|(_, job)| job.poll(patience)) {
+            self.done = self.running.take().map(|(key, _)| (key, value.map(Arc::new)));
+        }
+    }
+}
+
+/// A key that is compared by identity, which takes no time however large the value is.
+#[derive(Clone)]
+pub(crate) struct Same<T>(pub(crate) T);
+
+impl<T> PartialEq for Same<Arc<T>> {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl PartialEq for Same<Case> {
+    fn eq(&self, other: &Self) -> bool {
+        let (ours, theirs) = (&self.0.position, &other.0.position);
+        self.0.shares_tree_and_piles(&other.0) && (ours.k, ours.root) == (theirs.k, theirs.root)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_is_reported_and_the_next_work_runs() {
+        let (jobs, faults) = Jobs::new(|| {});
+        let mut derived = Derived::default();
+        let divide = |by: u32| 12_u32.checked_div(by).unwrap_or_else(|| panic!("by zero"));
+        assert_eq!(derived.get(&jobs, 0, divide), None);
+        assert!(faults.recv().unwrap().to_string().contains("by zero"));
+        let next = std::iter::repeat_with(|| derived.get(&jobs, 4, divide)).flatten().next();
+        assert_eq!(next.as_deref(), Some(&3));
+    }
+
+    #[test]
+    fn a_value_is_current_only_for_its_own_key() {
+        let (jobs, _) = Jobs::new(|| {});
+        let (mut derived, (release, held)) = (Derived::default(), mpsc::channel::<()>());
+        while derived.get(&jobs, 1, |key| key).is_none() {}
+        assert_eq!(derived.get(&jobs, 2, move |key| held.recv().map_or(key, |()| key)), None);
+        assert_eq!(derived.latest().as_deref(), Some(&1));
+        drop(release);
+        assert_eq!(std::iter::repeat_with(|| derived.get(&jobs, 3, |key| key)).flatten().next().as_deref(), Some(&3));
+    }
+}

@@ -1,0 +1,235 @@
+//! The part of a sweep that is in view, boiled down to no more cells than the screen has room for.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::jobs::Same;
+use super::study::Study;
+use super::sweep::{Sweep, SweepRow};
+use crate::position::K;
+use crate::solver::{Grundy, Row, sweep};
+use crate::tree::NodeId;
+
+#[derive(Clone, PartialEq)]
+pub(crate) enum RootOrder {
+    Name,
+    /// From the root of this study.
+    Depth(Same<Arc<Study>>),
+    Wins,
+}
+
+/// The roots that a map shows, from left to right.
+pub(crate) struct Columns {
+    pub(crate) sweep: Arc<Sweep>,
+    pub(crate) roots: Vec<NodeId>,
+    /// For each root, its column or `u32::MAX`.
+    places: Vec<u32>,
+    is_name_order: bool,
+}
+
+impl Columns {
+    /// Ordering by wins, and leaving out the roots that never flip, wait until the sweep has its findings.
+    pub(crate) fn new(sweep: Arc<Sweep>, order: &RootOrder, only_flipping: bool) -> Self {
+        let mut roots: Vec<NodeId> = match order {
+            RootOrder::Depth(study) => study.0.board.rooted.order().to_vec(),
+            _ => sweep.case.position.tree.nodes().collect(),
+        };
+        if let Some(findings) = sweep.findings.get() {
+            let rows = sweep.rows_done() as u32;
+            roots.retain(|&root| !only_flipping || (1..rows).contains(&findings.wins[root]));
+            if *order == RootOrder::Wins {
+                roots.sort_by_key(|&root| std::cmp::Reverse(findings.wins[root]));
+            }
+        }
+        let mut places = vec![u32::MAX; sweep.case.nodes()];
+        roots.iter().zip(0..).for_each(|(&root, place)| places[root] = place);
+        Self { is_name_order: roots.len() == places.len() && roots.is_sorted(), sweep, roots, places }
+    }
+
+    pub(crate) fn place_of(&self, root: NodeId) -> Option<usize> {
+        self.places.get(root.index()).filter(|&&place| place != u32::MAX).map(|&place| place as usize)
+    }
+
+    /// How many of `columns` have their bit set, where `word` gives 64 roots' bits at a time.
+    fn count(&self, columns: Range<usize>, word: impl Fn(usize) -> u64) -> u32 {
+        if !self.is_name_order {
+            return self.roots[columns]
+                .iter()
+                .map(|root| (word(root.index() / 64) >> (root.index() % 64) & 1) as u32)
+                .sum();
+        }
+        let below = |end: usize, index: usize| {
+            !u64::MAX.checked_shl(end.saturating_sub(64 * index).min(64) as u32).unwrap_or(0)
+        };
+        let words = columns.start / 64..columns.end.div_ceil(64);
+        words.map(|index| (word(index) & below(columns.end, index) & !below(columns.start, index)).count_ones()).sum()
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Colouring {
+    Winner,
+    Value,
+    /// Where the winner differs from that at the same root in this row.
+    FromRow(usize),
+    /// Where it differs from that at this root in the same row.
+    FromRoot(NodeId),
+}
+
+/// Along one axis: the cells in view, and how many of them share a block.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Span {
+    pub(crate) cells: Range<usize>,
+    pub(crate) block: usize,
+}
+
+impl Span {
+    pub(crate) fn blocks(&self) -> impl ExactSizeIterator<Item = Range<usize>> {
+        self.cells.clone().step_by(self.block).map(|start| start..self.cells.end.min(start + self.block))
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Block {
+    /// Zero while its rows are still to come.
+    pub(crate) cells: u32,
+    pub(crate) losing: u32,
+    pub(crate) differing: u32,
+    /// The largest in its first row. Only for [`Colouring::Value`].
+    pub(crate) value: Grundy,
+}
+
+#[derive(Clone, PartialEq)]
+pub(crate) struct TileKey {
+    pub(crate) columns: Same<Arc<Columns>>,
+    pub(crate) colouring: Colouring,
+    pub(crate) across: Span,
+    pub(crate) down: Span,
+    pub(crate) rows_done: usize,
+}
+
+pub(crate) struct Tile {
+    pub(crate) key: TileKey,
+    /// Row by row.
+    pub(crate) blocks: Vec<Block>,
+    pub(crate) largest_value: Grundy,
+}
+
+impl Tile {
+    /// Every cell is counted, so that one losing root among thousands is not lost.
+    pub(crate) fn new(key: TileKey) -> Self {
+        let (columns, width) = (&key.columns.0, key.across.blocks().len());
+        let mut blocks = vec![Block::default(); width * key.down.blocks().len()];
+        for (line, rows) in blocks.chunks_mut(width.max(1)).zip(key.down.blocks()) {
+            for row in rows.map_while(|row| columns.sweep.row(row)) {
+                line.iter_mut().zip(key.across.blocks()).for_each(|(block, range)| block.add(&key, row, range));
+            }
+        }
+        if key.colouring == Colouring::Value {
+            blocks.iter_mut().zip(values(&key)).for_each(|(block, value)| block.value = value);
+        }
+        Self { largest_value: blocks.iter().map(|block| block.value).max().unwrap_or(0), key, blocks }
+    }
+}
+
+impl Block {
+    fn add(&mut self, key: &TileKey, row: &SweepRow, range: Range<usize>) {
+        let columns = &key.columns.0;
+        let (cells, losing) = (range.len() as u32, columns.count(range.clone(), |word| row.losing[word]));
+        self.cells += cells;
+        self.losing += losing;
+        self.differing += match key.colouring {
+            Colouring::FromRow(other) => columns
+                .sweep
+                .row(other)
+                .map_or(0, |other| columns.count(range, |word| row.losing[word] ^ other.losing[word])),
+            Colouring::FromRoot(root) if row.loses(root) => cells - losing,
+            Colouring::FromRoot(_) => losing,
+            Colouring::Winner | Colouring::Value => 0,
+        };
+    }
+}
+
+/// Values are not kept, so the rows in view are solved again.
+fn values(key: &TileKey) -> Vec<Grundy> {
+    let Columns { sweep: of, roots, .. } = &*key.columns.0;
+    let line = |value: &dyn Fn(NodeId) -> Grundy| -> Vec<Grundy> {
+        key.across.blocks().map(|range| roots[range].iter().map(|&root| value(root)).max().unwrap_or(0)).collect()
+    };
+    if of.case.k().is_none() {
+        return line(&|root| of.case.solution().at(root));
+    }
+    let Some(last) = key.down.cells.end.min(key.rows_done).checked_sub(1) else { return Vec::new() };
+    let ks: std::ops::RangeInclusive<K> = of.k_of(key.down.cells.start)..=of.k_of(last);
+    let mut values = Vec::new();
+    let accept = |line: Vec<Grundy>| {
+        values.extend(line);
+        Ok::<(), std::convert::Infallible>(())
+    };
+    let Ok(()) = sweep(&of.case.position, ks, key.down.block, |row: &Row<'_>| line(&|root| row.at(root)), accept);
+    values
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::progress::Progress;
+    use crate::testing::{count_directly, random_position};
+    use crate::tree::Random;
+    use crate::{Case, Position, Problem};
+
+    #[test]
+    fn every_block_equals_direct_counting() {
+        let mut random = Random::new(16);
+        for _ in 0..25 {
+            let case = Case::new(Problem::first(), random_position(&mut random, 140, 2));
+            let sweep = Sweep::new(case.clone(), K::new(2).unwrap()..=K::new(5).unwrap()).unwrap();
+            sweep.fill(&Progress::default());
+            let direct: Vec<_> = (0..4)
+                .map(|row| {
+                    count_directly(case.problem.game(), &Position { k: sweep.k_of(row), ..case.position.clone() })
+                })
+                .collect();
+            let order = if random.index(2) == 0 { RootOrder::Name } else { RootOrder::Wins };
+            let columns = Arc::new(Columns::new(sweep, &order, random.index(4) == 0));
+            let across = Span {
+                cells: random.index(columns.roots.len() + 1) / 2..columns.roots.len(),
+                block: random.size(1..=70),
+            };
+            let down = Span { cells: 1..4, block: random.size(1..=2) };
+            for colouring in [Colouring::Value, Colouring::FromRow(0), Colouring::FromRoot(NodeId::FIRST)] {
+                let tile = Tile::new(TileKey {
+                    columns: Same(columns.clone()),
+                    colouring,
+                    across: across.clone(),
+                    down: down.clone(),
+                    rows_done: 4,
+                });
+                let mut expected = Vec::new();
+                for (rows, places) in
+                    down.blocks().flat_map(|rows| across.blocks().map(move |places| (rows.clone(), places)))
+                {
+                    let mut block = Block::default();
+                    for (row, &root) in
+                        rows.clone().flat_map(|row| columns.roots[places.clone()].iter().map(move |root| (row, root)))
+                    {
+                        let (value, other) = (
+                            direct[row][root],
+                            if colouring == Colouring::FromRow(0) { direct[0][root] } else { direct[row][0] },
+                        );
+                        block.cells += 1;
+                        block.losing += u32::from(value == 0);
+                        match colouring {
+                            Colouring::Value => {
+                                block.value = block.value.max(if row == rows.start { value } else { 0 })
+                            }
+                            _ => block.differing += u32::from((value == 0) != (other == 0)),
+                        }
+                    }
+                    expected.push(block);
+                }
+                assert_eq!(tile.blocks, expected);
+            }
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! A stress run in the window.
+
+use std::path::PathBuf;
+use std::task::Poll;
+use std::time::{Duration, Instant};
+
+use super::jobs::{Job, Jobs};
+use super::pair::Side;
+use crate::archive::Reference;
+use crate::experiment::RevisionNumber;
+use crate::format::judge_text;
+use crate::problem::answer_of;
+use crate::stress::{Report, Trial};
+use crate::{Archive, Case, Error, Problem};
+
+pub(crate) struct Stressing {
+    pub(crate) trial: Trial,
+    pub(crate) started: Instant,
+    pub(crate) job: Option<Job<Result<Finding, Error>>>,
+    pub(crate) outcome: Option<Result<Finding, Error>>,
+}
+
+pub(crate) struct Finding {
+    pub(crate) report: Report,
+    pub(crate) exhibit: Option<Exhibit>,
+}
+
+/// A failure, ready to be shown.
+pub(crate) struct Exhibit {
+    /// The case that differs, with its wrong roots ringed.
+    pub(crate) side: Side,
+    pub(crate) case_number: usize,
+    pub(crate) test: String,
+    pub(crate) answer: String,
+}
+
+impl Stressing {
+    /// The last run's failure is tried first, and then those saved in `archive`.
+    pub(super) fn start(jobs: &Jobs, trial: Trial, last: Option<Self>, archive: PathBuf) -> Self {
+        let last =
+            last.filter(|last| last.trial.problem == trial.problem).and_then(|last| last.outcome?.ok()?.report.failure);
+        let mut own = trial.clone();
+        let job = jobs.spawn(move |progress| {
+            own.known = last.map(|failure| failure.cases).into_iter().collect();
+            let saved = saved_failures(&Archive::join(&archive)?, own.problem)?;
+            own.known.extend(saved.into_iter().filter(|saved| !own.known.contains(saved)).collect::<Vec<_>>());
+            let report = own.run(progress)?;
+            let exhibit = report.failure.as_ref().map(|failure| {
+                let wrong = failure.mark.wrong.first();
+                let case = failure.case_at_fault().unwrap_or_else(|| failure.cases[0].clone());
+                let side = Side::ringing(case, wrong.map_or(&[], |wrong| &wrong.roots), "Answered wrongly");
+                let case_number = wrong.map_or(0, |wrong| wrong.index) + 1;
+                Ok::<_, Error>(Exhibit {
+                    side,
+                    case_number,
+                    test: judge_text(&failure.cases)?.0,
+                    answer: answer_of(&failure.cases),
+                })
+            });
+            Ok(Finding { exhibit: exhibit.transpose()?, report })
+        });
+        Self { trial, started: Instant::now(), job: Some(job), outcome: None }
+    }
+
+    pub(super) fn update(&mut self) {
+        if let Some(Poll::Ready(outcome)) = self.job.as_ref().map(|job| job.poll(Duration::ZERO)) {
+            (self.job, self.outcome) = (None, outcome);
+        }
+    }
+}
+
+/// As they were found, whatever has been done to them since. One that is damaged is left out.
+fn saved_failures(archive: &Archive, problem: Problem) -> Result<Vec<Vec<Case>>, Error> {
+    let mut tests = Vec::new();
+    for summary in archive.saved_failures(problem)? {
+        let ids = summary.group.map_or(Ok(vec![summary.id]), |group| archive.members(group.id))?;
+        let cases = ids.into_iter().map(|id| Ok(archive.load(Reference::to(id, RevisionNumber::FIRST))?.1));
+        tests.extend(cases.collect::<Result<Vec<Case>, Error>>().ok().filter(|cases| judge_text(cases).is_ok()));
+    }
+    Ok(tests)
+}

@@ -1,0 +1,116 @@
+//! Work that the user starts and the status line shows: imports, checks, and whatever writes a file.
+
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::task::Poll;
+use std::time::Duration;
+
+use super::intake::Intake;
+use super::jobs::Job;
+use super::{Notice, Study, Workbench};
+use crate::archive::Reference;
+use crate::format::{Format, sweep_csv, write_whole};
+use crate::position::K;
+use crate::progress::Progress;
+use crate::stress::write_pack;
+use crate::words::counted;
+use crate::{Archive, Case, Error, ExperimentId, Problem};
+
+pub(super) struct Task {
+    pub(super) label: &'static str,
+    pub(super) job: Job<Result<Done, Error>>,
+}
+
+pub(super) enum Done {
+    Said(String),
+    Intake(Intake),
+    Checked(Arc<Study>, String),
+}
+
+/// Something to write to a file or a folder.
+#[derive(Clone)]
+pub(crate) enum Output {
+    /// A file each, or in the judge's layout a file a group.
+    Folder(Vec<ExperimentId>, Format),
+    /// With its whole history.
+    Fixture(ExperimentId),
+    /// A case as it is on the screen, with a title.
+    Case(String, Case, Format),
+    Sweep(Case, RangeInclusive<K>),
+    Pack(Problem, u64),
+    Backup,
+}
+
+impl Output {
+    /// Returns what to tell the user.
+    fn write(self, archive: &Path, path: &Path, progress: &Progress) -> Result<String, Error> {
+        if path.canonicalize().is_ok_and(|path| archive.canonicalize().is_ok_and(|archive| archive == path)) {
+            return Err(Error::new("this is the archive itself").in_file(path));
+        }
+        let notes = match self {
+            Self::Case(title, case, format) => write_whole(path, |out| format.write(&title, &case, out))?,
+            Self::Sweep(case, ks) => write_whole(path, |out| sweep_csv(&case, ks, out, progress).map(|()| Vec::new()))?,
+            Self::Backup => Archive::join(archive)?.back_up(path).map(|()| Vec::new())?,
+            Self::Pack(problem, seed) => {
+                let tests = counted(write_pack(problem, seed, path, progress)?, "test");
+                return Ok(format!("Wrote {tests} with answers to {}.", path.display()));
+            }
+            Self::Fixture(id) => {
+                let text = Archive::join(archive)?.experiment(id)?.to_ron()?;
+                write_whole(path, |out| Ok(out.write_all(text.as_bytes()).map(|()| Vec::new())?))?
+            }
+            Self::Folder(ids, format) => {
+                let archive = Archive::join(archive)?;
+                let files = archive.plan_export(&ids.into_iter().map(Reference::head).collect::<Vec<_>>(), format)?;
+                archive.export_all(&files, path, progress)?.into_iter().collect::<Result<_, _>>()?
+            }
+        };
+        Ok(format!("Wrote {}. {}", path.display(), notes.first().map_or("", String::as_str)))
+    }
+}
+
+impl Workbench {
+    pub(super) fn start_task(
+        &mut self,
+        label: &'static str,
+        work: impl FnOnce(&Progress) -> Result<Done, Error> + Send + 'static,
+    ) {
+        self.tasks.push(Task { label, job: self.jobs.spawn(work) });
+    }
+
+    pub(super) fn write(&mut self, output: Output, path: PathBuf) {
+        let archive = self.shelf.path.clone();
+        self.last_folder = path.parent().map(Path::to_owned);
+        self.start_task("Writing", move |progress| output.write(&archive, &path, progress).map(Done::Said));
+    }
+
+    pub(super) fn finish_tasks(&mut self) {
+        for task in std::mem::take(&mut self.tasks) {
+            match task.job.poll(Duration::ZERO) {
+                Poll::Pending => self.tasks.push(task),
+                Poll::Ready(Some(Ok(done))) => self.finish(done),
+                Poll::Ready(Some(Err(error))) => self.notice = Some(Notice::error(&error)),
+                Poll::Ready(None) => {}
+            }
+        }
+    }
+
+    fn finish(&mut self, done: Done) {
+        match done {
+            Done::Said(text) => self.notice = Some(Notice::info(text)),
+            Done::Checked(study, verdict) => {
+                self.focus.iter_mut().for_each(|focus| focus.checked = Some((study.clone(), verdict.clone())))
+            }
+            Done::Intake(Intake::Preview(preview)) => self.preview = Some(*preview),
+            Done::Intake(Intake::Report(report)) => {
+                self.notice = Some(Notice::info(report.summary()));
+                if let Some(id) = report.first() {
+                    self.keeper.ask(move |keeper| keeper.show(id));
+                }
+                self.import_report =
+                    Some(report).filter(|report| !report.failures.is_empty() || !report.notes.is_empty());
+            }
+        }
+    }
+}
