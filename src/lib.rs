@@ -11,6 +11,8 @@
 //! let case = Case::new("christmas-game".parse()?, position);
 //! assert_eq!(case.solution().values(), [2, 0, 2]);
 //! assert_eq!(case.answer(), "1 0 1");
+//! assert_eq!(case.sweep(1..=3)?, [2, 2, 0]);
+//! assert_eq!(case.position().depths(), [0, 1, 2]);
 //!
 //! let mut archive = Archive::open(path)?;
 //! let id = archive.add(&Experiment::new("Three in a row", case.clone()))?;

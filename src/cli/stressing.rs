@@ -21,7 +21,9 @@ fn note_own_limits(problem: Problem) {
 pub(super) fn generate(flags: Gen, out: &mut dyn Write) -> Result<(), Error> {
     let Gen { problem, shape, nodes, k, max_pile, cases, seed, losing_root } = flags;
     for (what, is_given) in [("k", k.is_some()), ("piles", max_pile.is_some())] {
-        is_given.then(|| problem.require_piles(what)).transpose()?;
+        if is_given {
+            problem.require_piles(what)?;
+        }
     }
     let plain = Recipe::new(problem, shape, nodes);
     let recipe = Recipe {

@@ -95,9 +95,10 @@ pub(crate) enum Origin {
 }
 
 impl Origin {
-    pub(crate) fn describe(&self) -> String {
-        match self {
-            Self::Drawn => "Made by hand".to_owned(),
+    /// `None` where there is nothing to tell.
+    pub(crate) fn describe(&self) -> Option<String> {
+        Some(match self {
+            Self::Drawn => return None,
             Self::Test { file, case: None } => format!("From {}", file.as_deref().unwrap_or("pasted text")),
             Self::Test { file, case: Some(case) } => {
                 format!("Case {case} of {}", file.as_deref().unwrap_or("pasted text"))
@@ -105,7 +106,7 @@ impl Origin {
             Self::Generated { recipe } => format!("Made by {recipe}"),
             Self::Stress { command, failure, .. } => format!("Found by stressing {command}: {failure}"),
             Self::Copied { from } => format!("Copied from {from}"),
-        }
+        })
     }
 }
 

@@ -55,7 +55,7 @@ pub(super) fn read(text: &str, grammar: Grammar, notes: &mut Vec<String>) -> Res
         let mut reader = Reader { scanner: start, grammar };
         match reader.test(has_count, notes) {
             Ok(cases) => return Ok(cases),
-            Err(error) => drop(first_refusal.get_or_insert(Refusal { error, reached: reader.scanner.at })),
+            Err(error) => first_refusal = first_refusal.or(Some(Refusal { error, reached: reader.scanner.at })),
         }
     }
     Err(first_refusal.unwrap_or(Refusal { error: Error::new("the input is empty"), reached: 0 }))

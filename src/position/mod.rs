@@ -10,7 +10,7 @@ use std::sync::Arc;
 pub(crate) use patch::Patch;
 
 use crate::Error;
-use crate::tree::{Name, NodeId, Tree};
+use crate::tree::{Arrangement, Drawing, Name, NodeId, Rooted, Tree};
 use crate::words::{counted, grouped};
 
 /// How many levels a move climbs in staircase Nim.
@@ -80,9 +80,14 @@ impl Position {
         self.root_name().to_string()
     }
 
+    /// Each node's distance from the root, in name order.
+    pub fn depths(&self) -> Vec<u32> {
+        let rooted = Rooted::new(&self.tree, self.root);
+        self.tree.nodes().map(|node| rooted.depth(node)).collect()
+    }
+
     /// Where a tidy layered drawing puts each node, in name order: `[x, depth]`, with the root at the origin.
     pub fn coordinates(&self) -> Vec<[f64; 2]> {
-        use crate::tree::{Arrangement, Drawing, Rooted};
         let drawing = Drawing::new(&Rooted::new(&self.tree, self.root), Arrangement::Layers, &[]);
         let mut points = vec![[0.0; 2]; self.tree.node_count()];
         drawing.nodes.iter().zip(drawing.points()).for_each(|(&node, point)| points[node] = point);

@@ -1,10 +1,12 @@
 //! A problem with a position: its solution, its answer, and what is worth noting about it.
 
+use std::ops::RangeInclusive;
 use std::sync::{Arc, OnceLock};
 
 use super::{Answer, Problem};
-use crate::position::{K, Position};
-use crate::solver::{Grundy, Player, Solution};
+use crate::Error;
+use crate::position::{K, Position, checked_k};
+use crate::solver::{Grundy, Player, Solution, sweep};
 use crate::tree::NodeId;
 use crate::words::{counted, grouped};
 
@@ -64,6 +66,21 @@ impl Case {
             }
             Answer::AtRoot { first, second } => self.winner().choose(first, second).to_owned(),
         }
+    }
+
+    /// For each k of `ks`, at how many roots the first player wins. It uses every core.
+    ///
+    /// # Errors
+    /// The game has no k, or the range includes 0.
+    pub fn sweep(&self, ks: RangeInclusive<u32>) -> Result<Vec<usize>, Error> {
+        self.problem.require_piles("k")?;
+        let (ks, mut counts) = (checked_k((*ks.start()).into())?..=checked_k((*ks.end()).into())?, Vec::new());
+        let accept = |count: usize| {
+            counts.push(count);
+            Ok::<(), Error>(())
+        };
+        sweep(&self.position, ks, 1, |row| row.winning_roots(), accept)?;
+        Ok(counts)
     }
 
     pub(crate) fn nodes(&self) -> usize {

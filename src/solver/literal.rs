@@ -51,7 +51,9 @@ pub(crate) fn replay(game: Game, position: &Position, progress: &Progress) -> Re
             return Err(GaveUp::TooLarge);
         }
         match options.iter().map(|(_, next)| values.get(next).copied()).collect::<Option<Vec<Grundy>>>() {
-            Some(reachable) => drop(values.insert(state, mex(reachable))),
+            Some(reachable) => {
+                values.insert(state, mex(reachable));
+            }
             None => {
                 open.push(state);
                 open.extend(options.into_iter().map(|(_, next)| next).filter(|next| !values.contains_key(next)));

@@ -57,7 +57,7 @@ pub(super) fn first_fault(names: &Names, edges: &[Edge]) -> TreeError {
     TreeError::NotConnected(names.get(NodeId::FIRST), names.get(apart.unwrap_or_default()))
 }
 
-fn find(leader: &mut Vec<NodeId>, mut node: NodeId) -> NodeId {
+fn find(leader: &mut [NodeId], mut node: NodeId) -> NodeId {
     while leader[node] != node {
         leader[node] = leader[leader[node]];
         node = leader[node];

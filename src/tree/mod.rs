@@ -53,6 +53,20 @@ impl<T> IndexMut<NodeId> for Vec<T> {
     }
 }
 
+impl<T> Index<NodeId> for [T] {
+    type Output = T;
+
+    fn index(&self, node: NodeId) -> &T {
+        &self[node.index()]
+    }
+}
+
+impl<T> IndexMut<NodeId> for [T] {
+    fn index_mut(&mut self, node: NodeId) -> &mut T {
+        &mut self[node.index()]
+    }
+}
+
 pub(crate) type Edge = [NodeId; 2];
 
 /// Named nodes and undirected edges, checked once when built.

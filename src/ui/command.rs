@@ -174,7 +174,7 @@ impl Command {
     }
 
     /// The commands whose keys were pressed. While the user types, only those that a text field has no use for.
-    pub(super) fn pressed(ctx: &egui::Context) -> Vec<Self> {
+    pub(super) fn pressed(ctx: &egui::Context, bench: &Workbench, tab: Tab) -> Vec<Self> {
         let is_typing = ctx.text_edit_focused();
         let mut bindings: Vec<(Self, KeyboardShortcut)> =
             Self::all().filter_map(|command| Some((command, command.shortcut()?))).collect();
@@ -187,6 +187,7 @@ impl Command {
         bindings.retain(|(command, keys)| {
             !is_typing || *command == Help || (keys.modifiers.command && !matches!(command, Undo | Redo | Paste))
         });
+        bindings.retain(|(command, keys)| keys.modifiers.command || command.availability(bench, tab).is_ok());
         // A shortcut also matches with Shift added, so those that need it go first.
         bindings.sort_by_key(|(_, keys)| !keys.modifiers.shift);
         let presses = |(command, keys): (Self, KeyboardShortcut)| {

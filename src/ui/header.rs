@@ -69,9 +69,7 @@ fn tabs(ui: &mut Ui, scope: &mut Scope<'_>) {
 fn banner(ui: &mut Ui, scope: &mut Scope<'_>, focus: &Focus) {
     let (palette, shelf) = (Palette::of(ui), &scope.bench.shelf);
     let strip = |ui: &mut Ui, scope: &mut Scope<'_>, fill, text: String, buttons: &dyn Fn(&mut Ui, &mut Scope<'_>)| {
-        padded(18, 6)
-            .fill(fill)
-            .show(ui, |ui| split_row(ui, scope, buttons, |ui, _| drop(ui.add(Label::new(text).wrap()))));
+        padded(18, 6).fill(fill).show(ui, |ui| split_row(ui, scope, buttons, |ui, _| ui.add(Label::new(text).wrap())));
         ui.add_space(-ui.spacing().item_spacing.y);
     };
     if let Some(fault) = &shelf.save_fault {

@@ -11,7 +11,9 @@ use super::scope::Scope;
 use super::scroller::Scroller;
 use super::side_by_side::{halves, side_card};
 use super::theme::{Palette, bold, regular};
-use super::widgets::{cell, chip, columns, complaint, faint, padded, player_dot, row, share_bar, split_row, strong};
+use super::widgets::{
+    announce, cell, chip, columns, complaint, faint, padded, player_dot, row, share_bar, split_row, strong,
+};
 use crate::Error;
 use crate::archive::{Reference, RevisionSummary};
 use crate::experiment::RevisionNumber;
@@ -92,14 +94,14 @@ impl HistoryTab {
             }
         };
         split_row(ui, &mut (), buttons, |ui, ()| match loaded.as_deref() {
-            Some(Ok(difference)) => drop(
+            Some(Ok(difference)) => {
                 ui.add(
                     Label::new(strong(if scope.bench.hides_answers { "Differences" } else { &difference.summary }))
                         .truncate(),
-                ),
-            ),
+                );
+            }
             Some(Err(error)) => complaint(ui, error.sentence()),
-            None => drop(faint(ui, "Comparing…")),
+            None => faint(ui, "Comparing…"),
         });
         let Some(Ok(difference)) = loaded.as_deref() else { return };
         let (lines, ink) = (&difference.lines, Palette::of(ui).text);
@@ -111,8 +113,7 @@ impl HistoryTab {
             lines.len(),
             |ui, index, rect| {
                 cell(ui, rect, Align::Min, &lines[index], regular(13.0), ink);
-                ui.interact(rect, Id::unique(("change", index)), Sense::hover())
-                    .widget_info(|| egui::WidgetInfo::labeled(egui::Role::Label, true, &lines[index]));
+                announce(ui, rect, Id::unique(("change", index)), &lines[index]);
             },
         );
         halves(ui, |ui, side| {
@@ -199,7 +200,9 @@ fn plot(ui: &mut Ui, history: &[Arc<RevisionSummary>], shown: RevisionNumber) ->
     if history.len() <= 80 {
         painter.extend(points.iter().map(|&point| egui::Shape::circle_filled(point, 2.5, palette.first)));
     }
-    at(shown.index()).map(|point| painter.circle_stroke(point, 5.5, Stroke::new(2.0, palette.text)));
+    if let Some(point) = at(shown.index()) {
+        painter.circle_stroke(point, 5.5, Stroke::new(2.0, palette.text));
+    }
     let pointer = response.interact_pointer_pos().filter(|_| response.clicked())?;
     Some((((pointer.x - rect.left()) / rect.width()).clamp(0.0, 1.0) * last).round() as usize)
 }

@@ -57,14 +57,8 @@ impl Inspector {
         ui.add_space(GAP);
         if study.moves.is_empty() {
             caption(ui, "Winning moves");
-            return drop(faint(
-                ui,
-                if study.can_move {
-                    "None: every move makes the value nonzero."
-                } else {
-                    "None: there is no move at all."
-                },
-            ));
+            let why = if study.can_move { "every move makes the value nonzero" } else { "there is no move at all" };
+            return faint(ui, format!("None: {why}."));
         }
         caption(ui, &format!("Winning moves · {}", grouped(study.moves.len())));
         let (palette, height) = (Palette::of(ui), ROW + 4.0);
@@ -119,13 +113,21 @@ fn settings(ui: &mut Ui, scope: &mut Scope<'_>, focus: &Focus) {
             let most = focus.study().map_or(20, |study| study.diameter.clamp(4, 99) as u32 + 1);
             let mut slid = k.get();
             let slider = Slider::new(&mut slid, 1..=most).clamping(egui::SliderClamping::Edits).show_value(false);
-            let response = ui.add(slider).accessible_name("k slider");
+            let response = ui
+                .scope(|ui| {
+                    ui.spacing_mut().interact_size.y = 18.0;
+                    ui.visuals_mut().widgets.inactive.bg_fill = Palette::of(ui).edge;
+                    ui.add(slider).accessible_name("k slider")
+                })
+                .inner;
             // A drag only shows each k. Letting go records the last.
             if response.changed() || response.drag_stopped() {
                 set(scope, K::new(slid).unwrap_or(k), !response.is_pointer_button_down_on());
             }
             ui.add_space(2.0);
-            value_field(ui, "k", 76.0, &k.to_string(), parse_k).inspect(|&k| set(scope, k, true));
+            if let Some(k) = value_field(ui, "k", 76.0, &k.to_string(), parse_k) {
+                set(scope, k, true);
+            }
         });
     }
     let field = |ui: &mut Ui, scope: &mut Scope<'_>| {
@@ -134,7 +136,7 @@ fn settings(ui: &mut Ui, scope: &mut Scope<'_>, focus: &Focus) {
             scope.act(if can_edit { Action::Edit(Edit::SetRoot(root)) } else { Action::Pick(position.k, root) });
         }
     };
-    split_row(ui, scope, field, |ui, _| drop(ui.label(RichText::new("Root").weak())));
+    split_row(ui, scope, field, |ui, _| ui.label(RichText::new("Root").weak()));
 }
 
 /// `None` is a card with no winner on it.
@@ -175,7 +177,7 @@ fn picked(ui: &mut Ui, scope: &mut Scope<'_>, focus: &Focus) {
             scope.button(ui, Command::BackToHead, "Back");
             scope.button(ui, Command::Adopt, "Adopt");
         };
-        split_row(ui, scope, buttons, |ui, _| drop(faint(ui, "Only trying this")));
+        split_row(ui, scope, buttons, |ui, _| faint(ui, "Only trying this"));
     }
 }
 
@@ -212,8 +214,10 @@ fn all_roots(ui: &mut Ui, focus: &Focus, study: &Study) {
 fn answer(ui: &mut Ui, focus: &Focus, study: &Study) {
     ui.add_space(GAP - 6.0);
     copyable(ui, "Judge's answer", &study.answer, 3);
-    study.case.fraction().map(|fraction| faint(ui, format!("That is {fraction}, modulo 1,000,000,007.")));
-    study.frame_notes.iter().for_each(|note| drop(faint(ui, note)));
+    if let Some(fraction) = study.case.fraction() {
+        faint(ui, format!("That is {fraction}, modulo 1,000,000,007."));
+    }
+    study.frame_notes.iter().for_each(|note| faint(ui, note));
     let is_head = focus.looking_at.is_none() && !focus.is_picking();
     if let Some((expected, head)) =
         focus.open.expected.as_ref().zip(focus.open.summary.head.as_ref()).filter(|_| is_head)
@@ -248,10 +252,11 @@ fn about(ui: &mut Ui, scope: &mut Scope<'_>, focus: &Focus) {
     split_row(ui, scope, |ui, scope| scope.button(ui, Command::Details, "Edit details"), |ui, _| caption(ui, "About"));
     ui.hyperlink_to(entry.title, entry.link);
     faint(ui, entry.description);
-    ui.add(
-        Label::new(RichText::new(crate::words::elided(&focus.open.origin.describe(), 400)).font(regular(12.5)).weak())
-            .selectable(true),
-    );
+    if let Some(origin) = focus.open.origin.describe() {
+        ui.add(
+            Label::new(RichText::new(crate::words::elided(&origin, 400)).font(regular(12.5)).weak()).selectable(true),
+        );
+    }
     if !details.tags.is_empty() {
         faint(ui, format!("Tags: {}", crate::words::listed(details.tags.iter(), 20)));
     }

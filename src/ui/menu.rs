@@ -5,7 +5,7 @@ use egui::{MenuBar, Ui};
 use super::command::{Command, MENUS};
 use super::scope::Scope;
 use super::tree::TreeOptions;
-use super::widgets::{chip, split_row};
+use super::widgets::{chip, faint, split_row};
 use crate::Problem;
 use crate::experiment::Edit;
 use crate::tree::Arrangement;
@@ -51,9 +51,15 @@ fn entries(ui: &mut Ui, scope: &mut Scope<'_>, options: &TreeOptions, groups: &[
             };
             scope.menu_item(ui, command, is_on);
             match command {
-                Command::OpenArchive => drop(ui.menu_button("Recent archives", |ui| recent_archives(ui, scope))),
-                Command::Renumber => drop(ui.menu_button("Change the problem", |ui| problems(ui, scope))),
-                Command::HideAnswers => drop(ui.menu_button("Theme", |ui| themes(ui, scope))),
+                Command::OpenArchive => {
+                    ui.menu_button("Recent archives", |ui| recent_archives(ui, scope));
+                }
+                Command::Renumber => {
+                    ui.menu_button("Change the problem", |ui| problems(ui, scope));
+                }
+                Command::HideAnswers => {
+                    ui.menu_button("Theme", |ui| themes(ui, scope));
+                }
                 _ => {}
             }
         }
@@ -70,7 +76,7 @@ fn recent_archives(ui: &mut Ui, scope: &mut Scope<'_>) {
 }
 
 pub(super) fn problems(ui: &mut Ui, scope: &mut Scope<'_>) {
-    let Some(focus) = &scope.bench.focus else { return drop(ui.weak("Open an experiment first.")) };
+    let Some(focus) = &scope.bench.focus else { return faint(ui, "Open an experiment first.") };
     for problem in Problem::all() {
         if chip(ui, problem == focus.shown.problem, problem.title())
             .on_hover_text(problem.entry().description)

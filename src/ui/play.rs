@@ -9,7 +9,7 @@ use super::inspector::verdict_card;
 use super::scope::Scope;
 use super::scroller::Scroller;
 use super::theme::{Palette, ROW, regular};
-use super::widgets::{caption, cell, choice, faint, padded, primary, strong};
+use super::widgets::{announce, caption, cell, chip, choice, faint, padded, player_dot, primary, strong};
 use crate::Error;
 use crate::solver::{Move, Player};
 use crate::tree::{Arrangement, NodeId};
@@ -31,10 +31,10 @@ pub(super) struct PlayTab {
 impl PlayTab {
     pub(super) fn show(&mut self, ui: &mut Ui, scope: &mut Scope<'_>, focus: &Focus, arrangement: Arrangement) {
         let Some(play) = &focus.play else {
-            return focus
-                .current_study()
-                .iter()
-                .for_each(|_| scope.act(Action::Play(PlayAction::Start(Some(Player::First)))));
+            if focus.current_study().is_some() {
+                scope.act(Action::Play(PlayAction::Start(Some(Player::First))));
+            }
+            return;
         };
         let scene = self.stage.scene(&scope.bench.jobs, &play.start, &Folding { arrangement, ..Folding::default() });
         let Some((scene, standing)) =
@@ -86,7 +86,9 @@ impl PlayTab {
         standing: &Standing,
     ) -> Option<Move> {
         let board = &standing.board;
-        let say = |ui: &mut Ui, text: &str| ui.add(Label::new(egui::RichText::new(text).weak()).truncate());
+        let say = |ui: &mut Ui, text: &str| {
+            ui.add(Label::new(egui::RichText::new(text).weak()).truncate());
+        };
         let bar = ui.horizontal(|ui| {
             ui.set_height(ROW);
             let Some(node) = focus.selected_node().filter(|_| standing.best.is_some()) else {
@@ -111,7 +113,7 @@ impl PlayTab {
                 for count in
                     (1..=board.number(node).min(3)).chain([board.number(node)].into_iter().filter(|&all| all > 3))
                 {
-                    if super::widgets::chip(
+                    if chip(
                         ui,
                         self.count.0 == count.to_string(),
                         if count > 3 { "all".to_owned() } else { count.to_string() },
@@ -125,7 +127,7 @@ impl PlayTab {
             let count = self.count.0.trim().parse().map_err(|_| Error::new("type how many presents to move"));
             let intended = count
                 .and_then(|count| board.move_from(node, count))
-                .inspect_err(|error| drop(say(ui, &error.sentence())))
+                .inspect_err(|error| say(ui, &error.sentence()))
                 .ok()?;
             if primary(ui, true, &crate::words::elided(&intended.describe(&play.start.case.position.tree), 44))
                 .clicked()
@@ -176,7 +178,9 @@ impl PlayTab {
                     }
                 }
             });
-            hint(play, &standing).map(|hint| ui.label(hint));
+            if let Some(hint) = hint(play, &standing) {
+                ui.label(hint);
+            }
             // Saying that a move was a mistake would give the answer away, so with answers hidden it waits for the end.
             let judges = !scope.bench.hides_answers || standing.best.is_none();
             let mistake = (0..play.turns.len()).rev().find_map(|turn| Some((turn, play.mistake(turn)?)));
@@ -214,10 +218,9 @@ impl PlayTab {
         self.moves.show(ui, "the moves", ui.available_height(), 24.0, play.turns.len(), |ui, turn, rect| {
             let words = format!("{}. {}", turn + 1, play.turns[turn].played.describe(&play.start.case.position.tree));
             let ink = if judges && play.mistake(turn).is_some() { palette.error } else { palette.text };
-            super::widgets::player_dot(ui, rect.left_center() + vec2(5.0, 0.0), 9.0, Play::mover(turn));
+            player_dot(ui, rect.left_center() + vec2(5.0, 0.0), 9.0, Play::mover(turn));
             cell(ui, rect.with_min_x(rect.left() + 17.0), Align::Min, &words, regular(13.0), ink);
-            ui.interact(rect, Id::unique(("turn", turn)), egui::Sense::hover())
-                .widget_info(|| egui::WidgetInfo::labeled(egui::Role::Label, true, &words));
+            announce(ui, rect, Id::unique(("turn", turn)), &words);
         });
     }
 }

@@ -51,25 +51,34 @@ impl<'a> Scope<'a> {
         self.act(Action::Archive(action));
     }
 
+    pub(super) fn action_button(&mut self, ui: &mut Ui, label: &str, action: Action) {
+        if ui.button(label).clicked() {
+            self.act(action);
+        }
+    }
+
     /// A button for a command, under a label of its own.
     pub(super) fn button(&mut self, ui: &mut Ui, command: Command, label: &str) {
-        let keys = command.shortcut().map_or(String::new(), |keys| format!("  ({})", ui.format_shortcut(&keys)));
-        self.offer(ui, command, Button::new(label))
-            .map(|response| response.on_hover_text(format!("{}{keys}", command.label())));
+        if command.applies(self.bench) {
+            let keys = command.shortcut().map_or(String::new(), |keys| format!("  ({})", ui.format_shortcut(&keys)));
+            self.offer(ui, command, Button::new(label)).on_hover_text(format!("{}{keys}", command.label()));
+        }
     }
 
     pub(super) fn menu_item(&mut self, ui: &mut Ui, command: Command, is_on: bool) {
-        let keys = command.shortcut().map_or(String::new(), |keys| ui.format_shortcut(&keys));
-        self.offer(ui, command, Button::new(command.label()).shortcut_text(keys).selected(is_on))
-            .map(|response| response.accessible_name(command.label()));
+        if command.applies(self.bench) {
+            let keys = command.shortcut().map_or(String::new(), |keys| ui.format_shortcut(&keys));
+            let item = Button::new(command.label()).shortcut_text(keys).selected(is_on);
+            self.offer(ui, command, item).accessible_name(command.label());
+        }
     }
 
-    fn offer(&mut self, ui: &mut Ui, command: Command, button: Button<'_>) -> Option<Response> {
+    fn offer(&mut self, ui: &mut Ui, command: Command, button: Button<'_>) -> Response {
         let availability = command.availability(self.bench, self.tab);
-        let response = command.applies(self.bench).then(|| ui.add_enabled(availability.is_ok(), button))?;
+        let response = ui.add_enabled(availability.is_ok(), button);
         if response.clicked() {
             self.commands.push(command);
         }
-        Some(response.on_disabled_hover_text(availability.err().unwrap_or_default()))
+        response.on_disabled_hover_text(availability.err().unwrap_or_default())
     }
 }

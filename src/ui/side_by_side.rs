@@ -21,9 +21,11 @@ pub(super) fn side_card(ui: &mut Ui, scope: &mut Scope<'_>, canvas: &mut Canvas,
             } else {
                 format!("{} wins", winner.word())
             };
-            (!hides_answers).then(|| ui.label(RichText::new(text).font(bold(13.0)).color(palette.player(winner))));
+            if !hides_answers {
+                ui.label(RichText::new(text).font(bold(13.0)).color(palette.player(winner)));
+            }
         };
-        split_row(ui, &mut (), verdict, |ui, ()| drop(ui.add(Label::new(strong(title)).truncate())));
+        split_row(ui, &mut (), verdict, |ui, ()| ui.add(Label::new(strong(title)).truncate()));
         if !hides_answers {
             ui.add(Label::new(RichText::new(study.reason.equation()).font(regular(12.5)).weak()).truncate());
             ui.add(Label::new(RichText::new(&side.remark).font(regular(12.5)).color(palette.mark)).truncate());

@@ -4,7 +4,7 @@ use egui::{Label, RichText, Ui};
 
 use super::scope::Scope;
 use super::theme::{Palette, regular};
-use super::widgets::{faint, split_row};
+use super::widgets::{complaint, faint, split_row};
 use crate::words::{counted, grouped};
 use crate::workbench::Action;
 
@@ -34,12 +34,8 @@ pub(super) fn show(ui: &mut Ui, scope: &mut Scope<'_>) {
             (None, _) => faint(ui, bench.shelf.path.file_name().unwrap_or_default().to_string_lossy()),
             (Some(focus), 0) => faint(ui, format!("Saved · revision {}", grouped(focus.open.revision))),
             (Some(_), _) if bench.shelf.save_fault.is_none() => faint(ui, "Saving…"),
-            (Some(_), edits) => ui.label(
-                RichText::new(format!("{} not saved", counted(edits, "edit")))
-                    .font(regular(12.5))
-                    .color(Palette::of(ui).error),
-            ),
-        };
+            (Some(_), edits) => complaint(ui, format!("{} not saved", counted(edits, "edit"))),
+        }
         if let Some(notice) = bench.notice.as_ref().filter(|notice| !notice.is_error) {
             ui.add(Label::new(RichText::new(crate::words::one_line(&notice.text)).font(regular(12.5))).truncate());
         }

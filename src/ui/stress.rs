@@ -88,7 +88,7 @@ impl StressTab {
                     let problem = focus.shown.problem;
                     let text = "It reads a test on standard input and prints the answer. Tiny tests go first and full-size ones last, and a failure is shrunk to a small tree.";
                     faint(ui, format!("Your program is run as a solution of {}, with no shell. {text}", problem.title()));
-                    problem.own_limits().map(|note| faint(ui, note));
+                    if let Some(note) = problem.own_limits() { faint(ui, note); }
                 }
             }
         });
@@ -166,10 +166,8 @@ impl StressTab {
                 } else {
                     format!("{} of {} passed · {rate:.0} a second", grouped(done), counted(total, "test"))
                 };
-                let cancel = |ui: &mut Ui, scope: &mut Scope<'_>| {
-                    ui.button("Cancel").clicked().then(|| scope.act(Action::CancelWork)).unwrap_or_default()
-                };
-                split_row(ui, scope, cancel, |ui, _| drop(ui.label(text)));
+                let cancel = |ui: &mut Ui, scope: &mut Scope<'_>| scope.action_button(ui, "Cancel", Action::CancelWork);
+                split_row(ui, scope, cancel, |ui, _| ui.label(text));
                 ui.add(
                     ProgressBar::new(if total == 0 { 1.0 } else { done as f32 / total as f32 })
                         .desired_height(6.0)
@@ -178,7 +176,9 @@ impl StressTab {
             }
             (None, Some(Ok(finding))) => match finding.report.failure.as_ref().zip(finding.exhibit.as_ref()) {
                 Some((failure, exhibit)) => self.failure(ui, scope, &finding.report.summary, failure, exhibit),
-                None => drop(ui.label(RichText::new(&finding.report.summary).font(bold(15.0)))),
+                None => {
+                    ui.label(RichText::new(&finding.report.summary).font(bold(15.0)));
+                }
             },
             (None, Some(Err(error))) => complaint(ui, error.sentence()),
             (None, None) => {}
@@ -186,10 +186,9 @@ impl StressTab {
     }
 
     fn failure(&mut self, ui: &mut Ui, scope: &mut Scope<'_>, summary: &str, failure: &Failure, exhibit: &Exhibit) {
-        let save = |ui: &mut Ui, scope: &mut Scope<'_>| {
-            ui.button("Save as experiment").clicked().then(|| scope.act(Action::SaveFailure)).unwrap_or_default()
-        };
-        split_row(ui, scope, save, |ui, _| drop(ui.add(Label::new(strong(summary)).wrap())));
+        let save =
+            |ui: &mut Ui, scope: &mut Scope<'_>| scope.action_button(ui, "Save as experiment", Action::SaveFailure);
+        split_row(ui, scope, save, |ui, _| ui.add(Label::new(strong(summary)).wrap()));
         halves(ui, |ui, half| {
             if half == 0 {
                 let place = if failure.cases.len() > 1 {

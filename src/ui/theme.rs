@@ -91,17 +91,9 @@ impl Palette {
         if fill.intensity() > 0.45 { LIGHT.text } else { DARK.text }
     }
 
-    /// For many roots in one spot. The rarer winner keeps a visible share, even as one among thousands.
-    pub(super) fn crowd(&self, losing: usize, all: usize) -> Color32 {
-        match losing {
-            0 => self.first,
-            _ if losing == all => self.second,
-            _ => {
-                let mixed = self.first.lerp_to_gamma(self.second, 0.5).lerp_to_gamma(rgb(0xffffff), 0.55);
-                let share = losing as f32 / all as f32;
-                mixed.lerp_to_gamma(if share < 0.5 { self.first } else { self.second }, (share - 0.5).abs() * 0.6)
-            }
-        }
+    /// For a spot that holds roots of both winners. It is never close to either's own colour.
+    pub(super) fn mixed(&self, losing_share: f32) -> Color32 {
+        self.tint(rgb(0x8f7fe0).lerp_to_gamma(rgb(0xe08a8a), losing_share), 0.85)
     }
 }
 

@@ -62,7 +62,7 @@ impl Views {
         let mut commands = std::mem::take(&mut self.commands);
         if !self.dialogs.is_open(bench) {
             self.take_pastes_and_drops(ui, scope);
-            commands.extend(Command::pressed(ui));
+            commands.extend(Command::pressed(ui, bench, self.tab));
         }
         commands.into_iter().for_each(|command| self.run(command, ui, scope));
 

@@ -14,8 +14,20 @@ pub(super) fn caption(ui: &mut Ui, text: &str) {
     ui.label(RichText::new(text.to_uppercase()).font(bold(11.0)).weak());
 }
 
-pub(super) fn faint(ui: &mut Ui, text: impl Into<String>) -> Response {
-    ui.label(RichText::new(text).font(regular(12.5)).weak())
+pub(super) fn faint(ui: &mut Ui, text: impl Into<String>) {
+    ui.label(RichText::new(text).font(regular(12.5)).weak());
+}
+
+/// Text that wraps, and is cut short after `most_rows`. Pointing at it shows the rest.
+pub(super) fn paragraph(ui: &mut Ui, text: String, font: FontId, colour: Color32, most_rows: usize) {
+    let mut job = LayoutJob::simple(text, font, colour, ui.available_width());
+    job.wrap.max_rows = most_rows;
+    ui.add(Label::new(ui.painter().layout_job(job)));
+}
+
+/// Lets a screen reader find text that was painted.
+pub(super) fn announce(ui: &Ui, rect: Rect, id: Id, text: &str) {
+    ui.interact(rect, id, Sense::hover()).widget_info(|| WidgetInfo::labeled(Role::Label, true, text));
 }
 
 pub(super) fn strong(text: impl Into<String>) -> RichText {
@@ -49,7 +61,9 @@ pub(super) fn choice<T: PartialEq + Copy>(
 pub(super) fn picker<T: PartialEq + Copy>(ui: &mut Ui, label: &str, chosen: &mut T, options: &[(T, &str)]) {
     let shown = options.iter().find(|option| option.0 == *chosen).map_or("", |option| option.1);
     let list = egui::ComboBox::from_id_salt(label).selected_text(shown).show_ui(ui, |ui| {
-        options.iter().for_each(|&(option, text)| drop(ui.selectable_value(chosen, option, text)));
+        for &(option, text) in options {
+            ui.selectable_value(chosen, option, text);
+        }
     });
     list.response.accessible_name(label);
 }
@@ -64,11 +78,11 @@ pub(super) fn primary(ui: &mut Ui, is_enabled: bool, text: &str) -> Response {
 }
 
 /// Lays `contents` out from the right, and gives what room is left to `rest`, from the left.
-pub(super) fn split_row<T>(
+pub(super) fn split_row<T, R>(
     ui: &mut Ui,
     shared: &mut T,
     contents: impl FnOnce(&mut Ui, &mut T),
-    rest: impl FnOnce(&mut Ui, &mut T),
+    rest: impl FnOnce(&mut Ui, &mut T) -> R,
 ) {
     ui.horizontal(|ui| {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
@@ -164,6 +178,13 @@ pub(super) fn row(ui: &Ui, rect: Rect, id: Id, is_selected: bool, label: impl Fn
 pub(super) fn focus_ring(ui: &Ui, response: &Response) {
     if response.has_focus() {
         ui.painter().rect_stroke(response.rect, RADIUS, Stroke::new(1.0, Palette::of(ui).weak), StrokeKind::Inside);
+    }
+}
+
+/// For a large area, which takes the keyboard at any click, and would wear its ring nearly always.
+pub(super) fn focus_ring_after_tab(ui: &Ui, response: &Response) {
+    if response.focused_via().is_some_and(|way| way != egui::FocusDirection::None) {
+        focus_ring(ui, response);
     }
 }
 

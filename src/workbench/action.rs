@@ -171,14 +171,17 @@ impl Workbench {
     }
 
     fn with_focus(&mut self, change: impl FnOnce(&mut super::Focus)) {
-        self.focus.as_mut().map(change);
+        if let Some(focus) = &mut self.focus {
+            change(focus);
+        }
     }
 
     /// What was picked is adopted with the edit, which was made while looking at it.
     fn edit(&mut self, edit: Option<Edit>) {
         let Some(focus) = &mut self.focus else { return };
         if let Err(reason) = focus.can_edit() {
-            return self.notice = Some(Notice::error(&Error::new(reason)));
+            self.notice = Some(Notice::error(&Error::new(reason)));
+            return;
         }
         let mut edits = focus.picked_edits();
         if let Some(edit) = edit {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::task::Poll;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use crate::progress::Progress;
 use crate::{Case, Error};
@@ -104,26 +104,32 @@ impl<T> Drop for Job<T> {
 pub(crate) struct Derived<K, T> {
     /// What the last finished work was for, and its value unless it panicked.
     done: Option<(K, Option<Arc<T>>)>,
-    running: Option<(K, Job<T>)>,
+    running: Option<(K, Job<(T, Duration)>)>,
+    /// The last work took long, so the next is not waited for.
+    was_slow: bool,
 }
 
 impl<K, T> Default for Derived<K, T> {
     fn default() -> Self {
-        Self { done: None, running: None }
+        Self { done: None, running: None, was_slow: false }
     }
 }
 
 impl<K: PartialEq + Clone + Send + 'static, T: Send + 'static> Derived<K, T> {
     /// Small work ends within this, and so is drawn in the same frame, with no flicker.
-    const PATIENCE: Duration = Duration::from_millis(3);
+    const PATIENCE: Duration = Duration::from_millis(2);
 
     /// The value for exactly `key`, if it is ready. Otherwise the work is started, or soon will be.
     pub(crate) fn get(&mut self, jobs: &Jobs, key: K, work: impl FnOnce(K) -> T + Send + 'static) -> Option<Arc<T>> {
         self.collect(Duration::ZERO);
         if self.running.is_none() && !self.is_for(&key) {
             let own = key.clone();
-            self.running = Some((key.clone(), jobs.spawn(move |_| work(own))));
-            self.collect(Self::PATIENCE);
+            let job = jobs.spawn(move |_| {
+                let started = Instant::now();
+                (work(own), started.elapsed())
+            });
+            self.running = Some((key.clone(), job));
+            self.collect(if self.was_slow { Duration::ZERO } else { Self::PATIENCE });
         }
         self.latest().filter(|_| self.is_for(&key))
     }
@@ -139,7 +145,8 @@ impl<K: PartialEq + Clone + Send + 'static, T: Send + 'static> Derived<K, T> {
 
     fn collect(&mut self, patience: Duration) {
         if let Some(Poll::Ready(value)) = self.running.as_ref().map(|(_, job)| job.poll(patience)) {
-            self.done = self.running.take().map(|(key, _)| (key, value.map(Arc::new)));
+            self.was_slow = value.as_ref().is_some_and(|(_, took)| *took > Self::PATIENCE);
+            self.done = self.running.take().map(|(key, _)| (key, value.map(|(value, _)| Arc::new(value))));
         }
     }
 }

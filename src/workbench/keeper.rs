@@ -103,7 +103,9 @@ impl KeeperLink {
 impl Drop for KeeperLink {
     fn drop(&mut self) {
         self.requests = None;
-        self.thread.take().map(JoinHandle::join);
+        if let Some(thread) = self.thread.take() {
+            thread.join().ok();
+        }
     }
 }
 
@@ -127,7 +129,7 @@ impl Keeper {
                     }
                     self.publish();
                 }
-                Err(RecvTimeoutError::Timeout) => drop(jobs.guarded(|| self.watch())),
+                Err(RecvTimeoutError::Timeout) => jobs.guarded(|| self.watch()).unwrap_or_default(),
                 Err(RecvTimeoutError::Disconnected) => return self.save(true),
             }
         }

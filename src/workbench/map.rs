@@ -7,7 +7,7 @@ use super::jobs::Same;
 use super::study::Study;
 use super::sweep::{Sweep, SweepRow};
 use crate::position::K;
-use crate::solver::{Grundy, Row, sweep};
+use crate::solver::{Grundy, Player, Row, sweep};
 use crate::tree::NodeId;
 
 #[derive(Clone, PartialEq)]
@@ -113,6 +113,8 @@ pub(crate) struct Tile {
     /// Row by row.
     pub(crate) blocks: Vec<Block>,
     pub(crate) largest_value: Grundy,
+    /// Set when few blocks hold both winners. Those are then drawn as the rarer one, so that it stands out.
+    pub(crate) rare_winner: Option<Player>,
 }
 
 impl Tile {
@@ -128,7 +130,10 @@ impl Tile {
         if key.colouring == Colouring::Value {
             blocks.iter_mut().zip(values(&key)).for_each(|(block, value)| block.value = value);
         }
-        Self { largest_value: blocks.iter().map(|block| block.value).max().unwrap_or(0), key, blocks }
+        let mixed = blocks.iter().filter(|block| (1..block.cells).contains(&block.losing)).count();
+        let lead: i64 = blocks.iter().map(|block| i64::from(block.cells) - 2 * i64::from(block.losing)).sum();
+        let rare_winner = (mixed * 10 < blocks.len()).then_some(if lead > 0 { Player::Second } else { Player::First });
+        Self { rare_winner, largest_value: blocks.iter().map(|block| block.value).max().unwrap_or(0), key, blocks }
     }
 }
 

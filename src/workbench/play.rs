@@ -82,7 +82,10 @@ impl Play {
 
     pub(super) fn apply(&mut self, action: PlayAction) {
         match (action, &self.now) {
-            (PlayAction::Hint, _) => return self.hints = (self.hints + 1).min(2),
+            (PlayAction::Hint, _) => {
+                self.hints = (self.hints + 1).min(2);
+                return;
+            }
             (PlayAction::Start(side), _) => (self.side, self.turns) = (side, Vec::new()),
             (PlayAction::TakeBack, _) => {
                 let last_own = (0..self.turns.len()).rfind(|&turn| self.is_users(turn));

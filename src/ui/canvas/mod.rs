@@ -11,7 +11,7 @@ use sight::Sight;
 
 use super::camera::{Camera, Zoom, arrow_keys, direction};
 use super::theme::Palette;
-use super::widgets::{faint, strong};
+use super::widgets::{faint, focus_ring_after_tab, strong};
 use crate::solver::Move;
 use crate::tree::{Arrangement, Name, NodeId};
 use crate::words::grouped;
@@ -129,9 +129,7 @@ impl Canvas {
         if let Some(node) = hovered.filter(|_| !response.dragged()) {
             response.clone().on_hover_ui_at_pointer(|ui| describe(ui, scene, node, marks));
         }
-        if response.has_focus() && response.focused_via().is_some() {
-            super::widgets::focus_ring(ui, &response);
-        }
+        focus_ring_after_tab(ui, &response);
         self.shown = Some((scene.clone(), camera));
         let is_clicked = response.clicked_by(egui::PointerButton::Primary) || response.secondary_clicked();
         Touch {
@@ -220,11 +218,13 @@ impl Canvas {
     }
 
     fn bring_into_view(&mut self, scene: &Scene, camera: &mut Camera) {
-        let Some(node) = self.wanted.as_ref().and_then(|name| scene.study.find(name)) else {
-            return self.wanted = None;
+        let Some(name) = self.wanted.take() else { return };
+        let Some(node) = scene.study.find(&name) else { return };
+        let Some(point) = scene.drawing.point_of(node) else {
+            // It is still folded away.
+            self.wanted = Some(name);
+            return;
         };
-        let Some(point) = scene.drawing.point_of(node) else { return };
-        self.wanted = None;
         let inner = camera.view.shrink2((camera.view.size() / 4.0).min(Vec2::splat(24.0)));
         let (at, mut centred) = (camera.place(point), *camera);
         centred.centre = point;
@@ -264,7 +264,7 @@ impl Canvas {
 fn fitted(scene: &Scene, view: Rect, has_rulers: bool) -> Camera {
     let [low, high] = scene.drawing.bounds;
     let is_radial = scene.drawing.arrangement == Arrangement::Radial;
-    let margin = if has_rulers { vec2(76.0, 44.0) } else { vec2(36.0, 18.0) };
+    let margin = if has_rulers { vec2(84.0, 44.0) } else { vec2(36.0, 18.0) };
     let room = (view.size() - 2.0 * margin).max(Vec2::splat(20.0));
     let mut scale = [0, 1].map(|axis| (f64::from(room[axis]) / (high[axis] - low[axis]).max(0.01)).min(FITTED_AT_MOST));
     if is_radial {
@@ -272,8 +272,8 @@ fn fitted(scene: &Scene, view: Rect, has_rulers: bool) -> Camera {
     }
     let mut camera = Camera::new(view, [0, 1].map(|axis| f64::midpoint(low[axis], high[axis])), scale, ZOOMED_AT_MOST);
     if !is_radial && has_rulers {
-        // The root stays at the top, so that a tree being drawn has room to grow.
-        camera.hold([camera.centre[0], 0.0], view.center_top() + vec2(0.0, margin.y));
+        // The root stays at the top, so that a tree being drawn has room to grow. The left is for the rulers.
+        camera.hold([camera.centre[0], 0.0], view.center_top() + vec2(26.0, margin.y));
     }
     camera
 }

@@ -4,7 +4,7 @@ use egui::epaint::QuadraticBezierShape;
 use egui::{Align2, Color32, Mesh, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, Vec2, pos2, vec2};
 
 use super::Marks;
-use super::sight::{Figure, GRAIN, Sight, clipped};
+use super::sight::{Figure, Sight, clipped};
 use crate::solver::{Board, Move, Player, Reason};
 use crate::tree::{Arrangement, NodeId};
 use crate::ui::camera::{Camera, round_up};
@@ -45,10 +45,13 @@ impl Brush<'_> {
         self.links();
         self.crowds();
         self.sight.figures.iter().for_each(|figure| self.figure(figure));
-        if let Some(node) = self.marks.selected.filter(|&node| self.sight.figure_of(node).is_none()) {
-            self.place_of(node).map(|at| self.painter.circle_stroke(at, 6.0, Stroke::new(2.0, self.palette.text)));
+        let in_crowd = self.marks.selected.filter(|&node| self.sight.figure_of(node).is_none());
+        if let Some(at) = in_crowd.and_then(|node| self.place_of(node)) {
+            self.painter.circle_stroke(at, 6.0, Stroke::new(2.0, self.palette.text));
         }
-        self.marks.pointed.inspect(|&pointed| self.arrow(pointed));
+        if let Some(pointed) = self.marks.pointed {
+            self.arrow(pointed);
+        }
     }
 
     fn place_of(&self, node: NodeId) -> Option<Pos2> {
@@ -67,8 +70,9 @@ impl Brush<'_> {
             self.painter.text(pos2(view.left() + 14.0, y), Align2::LEFT_TOP, text, regular(11.5), self.palette.weak)
         };
         let k = self.board().step_height().map(|k| k.get() as usize).filter(|&k| k as f64 * height >= 7.0);
-        for step in k.map_or(0..0, |k| levels.start / k..levels.end.div_ceil(k)) {
-            let k = k.unwrap_or(1);
+        for (k, step) in
+            k.into_iter().flat_map(|k| (levels.start / k..levels.end.div_ceil(k)).map(move |step| (k, step)))
+        {
             let (from, to) = ((step * k) as f64 - 0.5, ((step + 1) * k).min(self.scene.drawing.levels()) as f64 - 0.5);
             let counts = step % 2 == 1;
             if is_radial && counts && to * height < 4000.0 {
@@ -115,31 +119,36 @@ impl Brush<'_> {
         let is_busy = self.sight.links.len() > 400;
         self.painter.extend(self.sight.links.iter().map(|link| {
             let [parent, child] = link.nodes;
-            let stroke = match () {
-                () if self
-                    .marks
-                    .side
-                    .is_some_and(|side| side.own_edges.contains(&[parent.min(child), parent.max(child)])) =>
-                {
-                    Stroke::new(2.5, palette.mark)
-                }
-                () if self.is_faded(child) => Stroke::new(1.0, palette.line),
-                () if link.is_in_crowd || is_busy => Stroke::new(1.0, palette.tint(palette.edge, 0.6)),
-                () => Stroke::new(1.2, palette.edge),
+            let edge = [parent.min(child), parent.max(child)];
+            let stroke = if self.marks.side.is_some_and(|side| side.own_edges.contains(&edge)) {
+                Stroke::new(2.5, palette.mark)
+            } else if self.is_faded(child) {
+                Stroke::new(1.0, palette.line)
+            } else if link.is_in_crowd || is_busy {
+                Stroke::new(1.0, palette.tint(palette.edge, 0.6))
+            } else {
+                Stroke::new(1.2, palette.edge)
             };
             Shape::line_segment(link.ends, stroke)
         }));
     }
 
+    /// A crowd is split between the winners' colours. The rarer keeps a pixel, even as one among thousands.
     fn crowds(&self) {
         let mut mesh = Mesh::default();
         for crowd in &self.sight.crowds {
-            let colour = if self.shows_winners() {
-                self.palette.crowd(self.scene.losing_among(crowd.slots.clone()), crowd.slots.len())
-            } else {
-                self.palette.weak
-            };
-            mesh.add_colored_rect(Rect::from_two_pos(crowd.ends[0], crowd.ends[1]).expand(GRAIN as f32 / 2.0), colour);
+            let (rect, all) = (crowd.rect, crowd.slots.len());
+            match self.scene.losing_among(crowd.slots.clone()) {
+                _ if !self.shows_winners() => mesh.add_colored_rect(rect, self.palette.weak),
+                0 => mesh.add_colored_rect(rect, self.palette.first),
+                losing if losing == all => mesh.add_colored_rect(rect, self.palette.second),
+                losing => {
+                    let share = (losing as f32 / all as f32).clamp(1.0 / rect.height(), 1.0 - 1.0 / rect.height());
+                    let (first, second) = rect.split_top_bottom_at_fraction(1.0 - share);
+                    mesh.add_colored_rect(first, self.palette.first);
+                    mesh.add_colored_rect(second, self.palette.second);
+                }
+            }
         }
         self.painter.add(mesh);
     }
@@ -171,15 +180,11 @@ impl Brush<'_> {
         let label = name.map(|name| self.painter.layout_no_wrap(name, font, ink));
         let half_width = label.as_ref().map_or(0.0, |label| label.size().x / 2.0 + radius * 0.3).max(radius);
         let rect = Rect::from_center_size(at, 2.0 * vec2(half_width, radius));
-        match () {
-            () if radius < 4.5 || is_root => glyph(&self.painter, rect, shape, colour, Stroke::NONE),
-            () => glyph(
-                &self.painter,
-                rect,
-                shape,
-                if self.hovered == Some(node) { palette.hovered } else { palette.centre },
-                Stroke::new((radius / 8.0).clamp(1.2, 2.0), colour),
-            ),
+        if radius < 4.5 || is_root {
+            glyph(&self.painter, rect, shape, colour, Stroke::NONE);
+        } else {
+            let fill = if self.hovered == Some(node) { palette.hovered } else { palette.centre };
+            glyph(&self.painter, rect, shape, fill, Stroke::new((radius / 8.0).clamp(1.2, 2.0), colour));
         }
         if let Some(label) = label {
             self.painter.galley(at - label.size() / 2.0, label, ink);
@@ -214,11 +219,11 @@ impl Brush<'_> {
             value if !board.numbers_are_piles() && is_lit => format!("{value}+1"),
             number => elided(&number.to_string(), 10),
         };
-        let (fill, ink) = match () {
-            () if is_changed => (palette.mark, palette.centre),
-            () if is_lit => (palette.text, palette.centre),
-            () if board.number(node) == 0 => (palette.raised, palette.weak),
-            () => (palette.hovered, palette.text),
+        let (fill, ink) = match board.number(node) {
+            _ if is_changed => (palette.mark, palette.centre),
+            _ if is_lit => (palette.text, palette.centre),
+            0 => (palette.raised, palette.weak),
+            _ => (palette.hovered, palette.text),
         };
         let size = (figure.radius * 0.7).round().max(9.0);
         let label = self.painter.layout_no_wrap(text, if is_lit { bold(size) } else { regular(size) }, ink);
@@ -255,8 +260,13 @@ impl Brush<'_> {
         let Some([from, to]) = ends else { return };
         let (stroke, mut middle) = (Stroke::new(2.0, self.palette.text), from.lerp(to, 0.5));
         if matches!(pointed, Move::Carry { .. }) {
-            // It bows to the left of its way, clear of the piles on the nodes' right.
-            let bend = middle + (to - from).normalized().rot90() * (from.distance(to) * 0.3).clamp(56.0, 130.0);
+            // Of a few ways to bow, it takes the first whose label covers no node.
+            let bends = [90.0, -130.0, 130.0, 50.0, -90.0].map(|far| middle + (to - from).normalized().rot90() * far);
+            let is_clear = |bend: &Pos2| {
+                let label = Rect::from_center_size(middle.lerp(*bend, 0.5), vec2(62.0, 20.0));
+                self.sight.figures.iter().all(|figure| !label.expand(figure.radius).contains(figure.at))
+            };
+            let bend = bends.into_iter().find(is_clear).unwrap_or(bends[0]);
             let gap = self.sight.figure_of(pointed.node()).map_or(4.0, |figure| figure.radius + 6.0);
             let [start, tip] = [from, to].map(|end| end + (bend - end).normalized() * gap);
             let curve =

@@ -12,9 +12,12 @@ use crate::ui::camera::{Camera, position};
 use crate::workbench::Scene;
 
 /// Nodes closer than this, in pixels, are drawn as one.
-pub(super) const GRAIN: f64 = 4.0;
+const GRAIN: f64 = 4.0;
+/// A family wider than this hangs from a rail. Straight edges would lie nearly flat, and say nothing.
+const WIDEST_FAN: f64 = 1400.0;
 /// A node is drawn while it is this near the view, since its label may reach in.
 const MARGIN: f32 = 90.0;
+const ROOT_RADIUS: f32 = 6.0;
 
 /// A node that is drawn on its own.
 #[derive(Clone, Copy)]
@@ -27,7 +30,7 @@ pub(super) struct Figure {
 }
 
 pub(super) struct Crowd {
-    pub(super) ends: [Pos2; 2],
+    pub(super) rect: Rect,
     pub(super) slots: Range<usize>,
 }
 
@@ -55,6 +58,15 @@ impl Sight {
             Self { figures: Vec::new(), crowds: Vec::new(), links: Vec::new(), levels: levels.clone(), level_height };
         for (band, depth) in scene.bands(levels, ((GRAIN - 1.0) / level_height).ceil() as usize) {
             sight.add_level(scene, camera, depth, band);
+        }
+        // The root is the one landmark of a tree too large to read, so it is always drawn.
+        let (root, at) = (scene.drawing.nodes[0], camera.place([0.0, 0.0]));
+        match sight.figures.first_mut().filter(|figure| figure.node == root) {
+            Some(figure) => figure.radius = figure.radius.max(ROOT_RADIUS),
+            None if camera.view.contains(at) => {
+                sight.figures.push(Figure { node: root, at, radius: ROOT_RADIUS, room: [1e4; 2] })
+            }
+            None => {}
         }
         sight
     }
@@ -108,7 +120,10 @@ impl Sight {
             } else if outside == 0.0 {
                 let whole_band = drawing.level(band.start).start..drawing.level(band.end - 1).end;
                 let slots = if (slot..end) == level { whole_band } else { slot..end };
-                self.crowds.push(Crowd { ends: [position(at), camera.place(drawing.point(end - 1, depth))], slots });
+                let corners = [(slot, band.start), (end - 1, band.end - 1)]
+                    .map(|(slot, depth)| camera.place(drawing.point(slot, depth)));
+                self.crowds
+                    .push(Crowd { rect: Rect::from_two_pos(corners[0], corners[1]).expand(GRAIN as f32 / 2.0), slots });
             }
             slot = end;
         }
@@ -116,10 +131,20 @@ impl Sight {
 
     fn link(&mut self, scene: &Scene, camera: &Camera, slot: usize, depth: usize, is_in_crowd: bool) {
         let (drawing, parent) = (&scene.drawing, scene.drawing.parent[slot] as usize);
-        let ends = [drawing.point(parent, depth - 1), drawing.point(slot, depth)].map(|point| camera.project(point));
-        if let Some(ends) = clipped(ends, camera.view.expand(MARGIN)) {
-            self.links.push(Link { nodes: [drawing.nodes[parent], drawing.nodes[slot]], ends, is_in_crowd });
-        }
+        let [from, to] =
+            [drawing.point(parent, depth - 1), drawing.point(slot, depth)].map(|point| camera.project(point));
+        let nodes = [drawing.nodes[parent], drawing.nodes[slot]];
+        // A parent stands over the middle of its children.
+        let family_width = || {
+            let first = scene.study.board.rooted.children(nodes[0]).first().and_then(|&child| drawing.slot_of(child));
+            2.0 * (drawing.along[parent] - drawing.along[first.unwrap_or(slot)]) * camera.scale()[0]
+        };
+        let has_rail =
+            drawing.arrangement == Arrangement::Layers && self.level_height >= 24.0 && family_width() > WIDEST_FAN;
+        let rail = from[1].midpoint(to[1]);
+        let corners: &[Point] = if has_rail { &[from, [from[0], rail], [to[0], rail], to] } else { &[from, to] };
+        let parts = corners.windows(2).filter_map(|part| clipped([part[0], part[1]], camera.view.expand(MARGIN)));
+        self.links.extend(parts.map(|ends| Link { nodes, ends, is_in_crowd }));
     }
 
     /// Shifts each node, for the glide from one drawing to the next.

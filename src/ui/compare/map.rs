@@ -14,7 +14,7 @@ use crate::solver::{Grundy, Player};
 use crate::ui::camera::{Camera, Zoom, arrow_keys, direction, round_up};
 use crate::ui::scope::Scope;
 use crate::ui::theme::{Palette, bold, regular};
-use crate::ui::widgets::{faint, strong};
+use crate::ui::widgets::{faint, focus_ring_after_tab, strong};
 use crate::words::{elided, grouped};
 use crate::workbench::{Action, Block, Colouring, Columns, Derived, Same, Span, Tile, TileKey};
 
@@ -37,6 +37,7 @@ pub(super) struct Map {
     /// With the numbers of columns and rows that it was fitted to.
     camera: Option<(Camera, Cell)>,
     tile: Derived<TileKey, Tile>,
+    pub(super) has_mixed_blocks: bool,
     texture: Option<(Arc<Tile>, bool, TextureHandle)>,
     /// The values of the row under the pointer.
     hovered_row: Derived<Same<Case>, Case>,
@@ -55,7 +56,8 @@ impl Map {
         let (sweep, Some(focus)) = (&columns.sweep, &scope.bench.focus) else { return };
         let (size, has_k) = ([columns.roots.len(), sweep.rows()], sweep.case.k().is_some());
         if size[0] == 0 {
-            return drop(ui.place(rect, egui::Label::new("No root flips in this range of k.")));
+            ui.place(rect, egui::Label::new("No root flips in this range of k."));
+            return;
         }
         let (left, right) = if has_k {
             (22.0 + 7.0 * grouped(sweep.ks.end()).len() as f32, (rect.width() * 0.26).min(210.0))
@@ -96,26 +98,23 @@ impl Map {
         );
         if let Some(tile) = self.tile.latest().filter(|tile| Arc::ptr_eq(&tile.key.columns.0.sweep, sweep)) {
             self.paint_tile(ui, &camera, &tile);
+            self.has_mixed_blocks = tile.rare_winner.is_none();
         }
         if has_k {
             plot::winning_roots(ui, rect.with_min_x(view.right() + 16.0), &camera, sweep, rows);
         }
-        selected.inspect(|&cell| outline(ui, &camera, cell, ""));
-        for ((k, root), letter) in pins.iter().zip(["A", "B"]).filter_map(|(pin, letter)| Some((pin.as_ref()?, letter)))
-        {
-            sweep
-                .case
-                .position
-                .tree
-                .find(root)
-                .ok()
-                .and_then(|root| cell_of(*k, root))
-                .inspect(|&cell| outline(ui, &camera, cell, letter));
+        let pinned = pins
+            .each_ref()
+            .map(|pin| pin.as_ref().and_then(|(k, root)| cell_of(*k, sweep.case.position.tree.find(root).ok()?)));
+        for (cell, letter) in [(selected, ""), (pinned[0], "A"), (pinned[1], "B")] {
+            if let Some(cell) = cell {
+                outline(ui, &camera, cell, letter);
+            }
         }
-        if response.focused_via().is_some() {
-            crate::ui::widgets::focus_ring(ui, &response);
+        focus_ring_after_tab(ui, &response);
+        if let Some(cell) = pointed.filter(|_| !response.dragged()) {
+            self.describe(scope, &response, columns, cell);
         }
-        pointed.filter(|_| !response.dragged()).inspect(|&cell| self.describe(scope, &response, columns, cell));
     }
 
     /// Pans and zooms, but never past the map's edges.
@@ -232,7 +231,7 @@ fn colour(palette: &Palette, block: &Block, tile: &Tile) -> Color32 {
         }
         _ if losing == 0 => palette.fill(Player::First),
         _ if losing == cells => palette.fill(Player::Second),
-        _ => palette.crowd(losing, cells),
+        _ => tile.rare_winner.map_or_else(|| palette.mixed(losing as f32 / cells as f32), |rare| palette.player(rare)),
     }
 }
 
@@ -255,25 +254,25 @@ fn outline(ui: &Ui, camera: &Camera, cell: Cell, letter: &str) {
 fn labels(ui: &Ui, camera: &Camera, columns: &Columns, across: Range<usize>, down: Range<usize>) {
     let (palette, view, sweep, scale) = (Palette::of(ui), camera.view, &columns.sweep, camera.scale());
     let tree = &sweep.case.position.tree;
-    let every = |range: Range<usize>, stride: usize| (range.start.next_multiple_of(stride)..range.end).step_by(stride);
+    // Index 0 is numbered `first`, and the round numbers get the labels.
+    let every = |range: Range<usize>, first: usize, stride: usize| {
+        ((range.start + first).next_multiple_of(stride) - first..range.end).step_by(stride)
+    };
     let longest = tree.name(crate::tree::NodeId::new(tree.node_count() - 1)).to_string().chars().count().min(8);
-    for column in every(across, round_up((7.0 * longest as f64 + 7.0) / scale[0])) {
+    for column in every(across, 1, round_up((7.0 * longest as f64 + 7.0) / scale[0])) {
         let at = pos2(cell_rect(camera, [column, 0]).center().x, view.top() - 4.0);
         let name = elided(&tree.name(columns.roots[column]).to_string(), longest.max(2));
-        view.x_range()
-            .contains(at.x)
-            .then(|| ui.painter().text(at, Align2::CENTER_BOTTOM, name, regular(11.0), palette.weak));
+        if view.x_range().contains(at.x) {
+            ui.painter().text(at, Align2::CENTER_BOTTOM, name, regular(11.0), palette.weak);
+        }
     }
-    for row in every(down, round_up(15.0 / scale[1])).filter(|_| sweep.case.k().is_some()) {
+    for row in
+        every(down, sweep.ks.start().get() as usize, round_up(15.0 / scale[1])).filter(|_| sweep.case.k().is_some())
+    {
         let at = pos2(view.left() - 7.0, cell_rect(camera, [0, row]).center().y);
-        view.y_range().contains(at.y).then(|| {
-            ui.painter().text(
-                at,
-                Align2::RIGHT_CENTER,
-                format!("k {}", grouped(sweep.k_of(row))),
-                regular(11.0),
-                palette.weak,
-            )
-        });
+        if view.y_range().contains(at.y) {
+            let text = format!("k {}", grouped(sweep.k_of(row)));
+            ui.painter().text(at, Align2::RIGHT_CENTER, text, regular(11.0), palette.weak);
+        }
     }
 }

@@ -15,7 +15,7 @@ use super::field::value_field;
 use super::scope::Scope;
 use super::side_by_side::{halves, side_card};
 use super::theme::regular;
-use super::widgets::{card, chip, choice, empty_state, faint, padded, picker};
+use super::widgets::{card, chip, choice, empty_state, faint, padded, paragraph, picker};
 use crate::Case;
 use crate::position::{K, parse_k_range};
 use crate::tree::Name;
@@ -63,7 +63,10 @@ impl CompareTab {
             });
         }
         let Some(sweep) = &focus.sweep else {
-            return focus.current_study().iter().for_each(|_| scope.act(Action::Sweep(focus.sweep_ks.clone())));
+            if focus.current_study().is_some() {
+                scope.act(Action::Sweep(focus.sweep_ks.clone()));
+            }
+            return;
         };
         padded(18, 10).show(ui, |ui| {
             self.toolbar(ui, scope, sweep);
@@ -77,10 +80,15 @@ impl CompareTab {
             );
             let findings =
                 sweep.findings.get().map_or("Working…".to_owned(), |findings| findings.sentences.join(" "));
-            let mut job =
-                egui::text::LayoutJob::simple(findings, regular(13.0), ui.visuals().text_color(), ui.available_width());
-            job.wrap.max_rows = if height < 500.0 { 2 } else { 3 };
-            ui.add(Label::new(ui.painter().layout_job(job)));
+            let key =
+                if self.map.has_mixed_blocks { "Violet to rose holds both winners; scroll to zoom in. " } else { "" };
+            paragraph(
+                ui,
+                format!("{key}{findings}"),
+                regular(13.0),
+                ui.visuals().text_color(),
+                if height < 500.0 { 2 } else { 3 },
+            );
             self.pinned(ui, scope, focus);
         });
     }
@@ -194,7 +202,9 @@ impl CompareTab {
                     .truncate(),
             );
         });
-        self.pins.iter_mut().for_each(|pin| drop(pin.take_if(|(_, root)| shown.position.tree.find(root).is_err())));
+        for pin in &mut self.pins {
+            pin.take_if(|(_, root)| shown.position.tree.find(root).is_err());
+        }
         if self.pins.iter().all(Option::is_none) {
             card(ui).show(ui, |ui| {
                 ui.set_min_size(ui.available_size());

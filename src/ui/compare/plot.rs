@@ -24,6 +24,8 @@ pub(super) fn winning_roots(ui: &Ui, rect: Rect, camera: &Camera, sweep: &Sweep,
     let has_numbers = row_height >= 13.0;
     let width = rect.width() - if has_numbers { 10.0 + 7.0 * grouped(nodes).len() as f32 } else { 0.0 };
     let together = (1.0 / row_height).ceil() as usize;
+    // A mesh has no soft edges, which would show as stripes between thin bars.
+    let mut thin_bars = egui::Mesh::default();
     for first in rows.clone().step_by(together) {
         let counts = (first..rows.end.min(first + together)).filter_map(|row| Some(sweep.row(row)?.winning_roots));
         let Some((least, most)) = counts.clone().min().zip(counts.max()) else { continue };
@@ -38,7 +40,11 @@ pub(super) fn winning_roots(ui: &Ui, rect: Rect, camera: &Camera, sweep: &Sweep,
         for (count, colour) in
             [(nodes, palette.raised), (most, palette.tint(palette.first, 0.5)), (least, palette.first)]
         {
-            painter.rect_filled(bar(count), if has_numbers { 3 } else { 0 }, colour);
+            if has_numbers {
+                painter.rect_filled(bar(count), 3, colour);
+            } else {
+                thin_bars.add_colored_rect(bar(count), colour);
+            }
         }
         if has_numbers {
             painter.text(
@@ -50,6 +56,7 @@ pub(super) fn winning_roots(ui: &Ui, rect: Rect, camera: &Camera, sweep: &Sweep,
             );
         }
     }
+    painter.add(thin_bars);
 }
 
 /// How many roots have each value.

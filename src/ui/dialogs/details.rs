@@ -2,7 +2,7 @@
 
 use egui::{ScrollArea, TextEdit, Ui};
 
-use super::{Dialog, Turn, grid, heading, line};
+use super::{Dialog, Turn, heading, line};
 use crate::ExperimentId;
 use crate::archive::Summary;
 use crate::experiment::Details;
@@ -28,11 +28,9 @@ impl Dialog {
 impl Form {
     pub(super) fn show(&mut self, ui: &mut Ui, turn: &mut Turn<'_, '_>) {
         heading(ui, 480.0, "Details");
-        grid(ui, |ui| {
-            line(ui, "Title", |ui| text_field(ui, "Title", "", 400.0, &mut self.details.title));
-            line(ui, "Tags", |ui| text_field(ui, "Tags", "with commas between", 400.0, &mut self.tags));
-            line(ui, "Link", |ui| text_field(ui, "Link", "where it comes from", 400.0, &mut self.details.link));
-        });
+        line(ui, "Title", |ui| text_field(ui, "Title", "", f32::INFINITY, &mut self.details.title));
+        line(ui, "Tags", |ui| text_field(ui, "Tags", "with commas between", f32::INFINITY, &mut self.tags));
+        line(ui, "Link", |ui| text_field(ui, "Link", "where it comes from", f32::INFINITY, &mut self.details.link));
         let notes = TextEdit::multiline(&mut self.details.notes)
             .id(id_of("Notes"))
             .hint_text("Notes")

@@ -90,7 +90,7 @@ impl Form {
             ui,
             self,
             |ui, form| form.browse(ui),
-            |ui, form| drop(text_field(ui, PATH_FIELD, "Type a path", ui.available_width(), &mut form.path)),
+            |ui, form| text_field(ui, PATH_FIELD, "Type a path", ui.available_width(), &mut form.path),
         );
         if turn.is_new {
             focus(ui, PATH_FIELD, false);
@@ -123,7 +123,9 @@ impl Form {
                     })
                     .unwrap_or(*seed);
                 });
-                problem.own_limits().map(|note| faint(ui, note));
+                if let Some(note) = problem.own_limits() {
+                    faint(ui, note);
+                }
             }
             Purpose::Export(ids, format) => {
                 let titles = ["Fixture", "Judge's test", "CSV", "DOT", "SVG", "PNG"];

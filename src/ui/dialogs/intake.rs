@@ -2,7 +2,7 @@
 
 use egui::{Button, ScrollArea, Ui, vec2};
 
-use super::{Turn, grid, heading, line};
+use super::{Turn, heading, line};
 use crate::Problem;
 use crate::format::{Hints, Layout};
 use crate::ui::canvas::{Canvas, Marks};
@@ -24,23 +24,21 @@ pub(super) struct Form {
 impl Form {
     pub(super) fn preview(&mut self, ui: &mut Ui, turn: &mut Turn<'_, '_>, preview: &Preview) {
         let name = preview.path.as_ref().and_then(|path| path.file_name());
-        heading(ui, 660.0, &name.map_or("Pasted text".into(), |name| name.to_string_lossy()));
+        heading(ui, 670.0, &name.map_or("Pasted text".into(), |name| name.to_string_lossy()));
         let candidate = preview.read.as_ref().and_then(|read| read.outcome.as_ref().ok());
         let fitting = preview.read.as_ref().map_or(&[][..], |read| &read.fitting);
         let mut hints = preview.hints;
-        grid(ui, |ui| {
-            line(ui, "Title", |ui| {
-                text_field(
-                    ui,
-                    "Title",
-                    candidate.map_or("", |candidate| &candidate.batch.title),
-                    560.0,
-                    &mut self.title,
-                )
-            });
-            if candidate.is_some_and(|candidate| candidate.layout.is_none()) {
-                return;
-            }
+        line(ui, "Title", |ui| {
+            text_field(
+                ui,
+                "Title",
+                candidate.map_or("", |candidate| &candidate.batch.title),
+                f32::INFINITY,
+                &mut self.title,
+            )
+        });
+        // A fixture names its own problem.
+        if candidate.is_none_or(|candidate| candidate.layout.is_some()) {
             let chosen = hints.problem.or(candidate.map(|candidate| candidate.scene.study.case.problem));
             line(ui, "Problem", |ui| {
                 for problem in Problem::all() {
@@ -62,7 +60,7 @@ impl Form {
             let layouts =
                 Layout::ALL.map(Some).into_iter().zip(["Judge's", "Edge list", "Parents from 0", "Parents from 1"]);
             line(ui, "Layout", |ui| choice(ui, &mut hints.layout, [(None, "Automatic")].into_iter().chain(layouts)));
-        });
+        }
         if hints != preview.hints {
             turn.scope.act(Action::ReadAs(hints));
             self.canvas = Canvas::default();
@@ -84,7 +82,7 @@ impl Form {
     }
 
     fn reading(&mut self, ui: &mut Ui, preview: &Preview, hides_answers: bool) {
-        let Some(read) = &preview.read else { return drop(faint(ui, "Reading…")) };
+        let Some(read) = &preview.read else { return faint(ui, "Reading…") };
         match &read.outcome {
             Ok(candidate) => {
                 ui.label(strong(&candidate.summary));
@@ -103,7 +101,7 @@ impl Form {
                     .iter()
                     .chain(&candidate.scene.study.frame_notes)
                     .take(4)
-                    .for_each(|note| drop(faint(ui, note)));
+                    .for_each(|note| faint(ui, note));
                 self.canvas.show(
                     ui,
                     "The tree as it was read",
@@ -143,7 +141,7 @@ impl Form {
         card(ui).show(ui, |ui| {
             ScrollArea::vertical().max_height(260.0).auto_shrink([false, true]).show(ui, |ui| {
                 report.failures.iter().take(MOST_LISTED).for_each(|(_, error)| complaint(ui, error.sentence()));
-                report.notes.iter().take(MOST_LISTED).for_each(|note| drop(faint(ui, note)));
+                report.notes.iter().take(MOST_LISTED).for_each(|note| faint(ui, note));
                 if report.failures.len().max(report.notes.len()) > MOST_LISTED {
                     faint(ui, "There are more. nimgrove import prints them all.");
                 }

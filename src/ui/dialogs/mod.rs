@@ -58,16 +58,15 @@ fn heading(ui: &mut Ui, width: f32, text: &str) {
     ui.add_space(6.0);
 }
 
-/// A form of labels on the left and controls on the right.
-fn grid(ui: &mut Ui, rows: impl FnOnce(&mut Ui)) {
-    egui::Grid::new("form").num_columns(2).spacing([14.0, 8.0]).min_col_width(64.0).show(ui, rows);
-}
-
+/// A line of a form: a label on the left, and controls on the right.
 fn line<T>(ui: &mut Ui, label: &str, controls: impl FnOnce(&mut Ui) -> T) -> T {
-    ui.weak(label);
-    let inner = ui.horizontal_wrapped(controls).inner;
-    ui.end_row();
-    inner
+    let row = ui.horizontal(|ui| {
+        let start = ui.cursor().left();
+        ui.weak(label);
+        ui.add_space((start + 88.0 - ui.cursor().left()).max(0.0));
+        ui.horizontal_wrapped(controls).inner
+    });
+    row.inner
 }
 
 #[derive(Default)]
@@ -88,7 +87,8 @@ impl Dialogs {
             (self.open, self.frames_open) = (Some(dialog), 0);
         }
         if !self.is_open(scope.bench) {
-            return (self.frames_open, self.intake) = Default::default();
+            (self.frames_open, self.intake) = Default::default();
+            return;
         }
         let is_on_button = !ui.text_edit_focused() && ui.memory(|memory| memory.focused().is_some());
         // The key that opened a dialog must not also accept it, nor be typed into it.
@@ -104,7 +104,11 @@ impl Dialogs {
         self.frames_open = self.frames_open.saturating_add(1);
         let (bench, kind) = (turn.scope.bench, self.open.as_ref().map(std::mem::discriminant));
         let frame = egui::Frame::window(ui.style());
-        let response = Modal::new(Id::unique(("dialog", kind, bench.preview.is_some()))).frame(frame).show(ui, |ui| {
+        let id = Id::unique(("dialog", kind, bench.preview.is_some()));
+        // It hangs from its top, so that its controls stay put when it grows.
+        let area = Modal::default_area(id)
+            .anchor(egui::Align2::CENTER_TOP, [0.0, ((ui.content_rect().height() - 600.0) / 2.0).max(20.0)]);
+        let response = Modal::new(id).area(area).frame(frame).show(ui, |ui| {
             match (&mut self.open, &bench.preview, &bench.import_report) {
                 (Some(Dialog::New(form)), ..) => form.show(ui, &mut turn),
                 (Some(Dialog::File(form)), ..) => form.show(ui, &mut turn),

@@ -2,7 +2,7 @@
 
 use egui::Ui;
 
-use super::{Dialog, Turn, grid, heading, line};
+use super::{Dialog, Turn, heading, line};
 use crate::position::{parse_count, parse_k, parse_pile};
 use crate::problem::CaseCount;
 use crate::stress::Recipe;
@@ -49,17 +49,17 @@ pub(super) fn problem_choice(ui: &mut Ui, problem: &mut Problem) {
 
 impl Form {
     pub(super) fn show(&mut self, ui: &mut Ui, turn: &mut Turn<'_, '_>) {
-        heading(ui, 640.0, "New experiment");
-        grid(ui, |ui| {
-            line(ui, "Problem", |ui| problem_choice(ui, &mut self.problem));
-            line(ui, "", |ui| faint(ui, self.problem.entry().description));
-            line(ui, "Tree", |ui| choice(ui, &mut self.is_generated, [(false, "Draw it"), (true, "Generate it")]));
-            if self.is_generated {
-                self.recipe_lines(ui);
-            }
-        });
+        heading(ui, 670.0, "New experiment");
+        line(ui, "Problem", |ui| problem_choice(ui, &mut self.problem));
+        line(ui, "", |ui| faint(ui, self.problem.entry().description));
+        line(ui, "Tree", |ui| choice(ui, &mut self.is_generated, [(false, "Draw it"), (true, "Generate it")]));
+        if self.is_generated {
+            self.recipe_lines(ui);
+        }
         let action = self.action();
-        action.as_ref().err().inspect(|error| complaint(ui, error.sentence()));
+        if let Err(error) = &action {
+            complaint(ui, error.sentence());
+        }
         if turn.buttons(ui, "Create", action.is_ok()) {
             action.into_iter().for_each(|action| turn.scope.archive(action));
             turn.scope.commands.push(crate::ui::command::Command::Show(crate::ui::Tab::Tree));

@@ -53,7 +53,11 @@ impl Form {
         if turn.is_new || (turn.is_entered && action.is_err()) {
             focus(ui, label, self.is_selected);
         }
-        action.as_ref().err().filter(|_| !self.text.trim().is_empty()).inspect(|error| complaint(ui, error.sentence()));
+        if let Err(error) = &action
+            && !self.text.trim().is_empty()
+        {
+            complaint(ui, error.sentence());
+        }
         if turn.buttons(ui, "OK", action.is_ok()) {
             turn.scope.actions.extend(action);
         }

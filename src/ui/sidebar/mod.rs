@@ -45,13 +45,16 @@ impl Sidebar {
                 scope,
                 |ui, scope| scope.button(ui, Command::New, "New"),
                 |ui, scope| {
-                    if is_entered(&text_field(ui, SEARCH_FIELD, "Search", ui.available_width(), &mut self.query.text)) {
-                        self.listing.entries.first().inspect(|entry| scope.act(Action::Open(entry.members[0].id)));
+                    if is_entered(&text_field(ui, SEARCH_FIELD, "Search", ui.available_width(), &mut self.query.text))
+                        && let Some(first) = self.listing.ids().next()
+                    {
+                        scope.act(Action::Open(first));
                     }
                 },
             );
             filters::show(ui, &mut self.query, &self.listing.tags, scope.bench.hides_answers);
         });
+        ui.add_space(4.0);
         self.update(scope);
         egui::Panel::bottom("list actions")
             .frame(padded(4, 0))
@@ -96,8 +99,9 @@ impl Sidebar {
     pub(super) fn step(&self, is_down: bool, scope: &mut Scope<'_>) {
         let ids: Vec<ExperimentId> = self.listing.ids().collect();
         let at = ids.iter().position(|&id| scope.bench.focus.as_ref().is_some_and(|focus| focus.id() == id));
-        ids.get(at.map_or(0, |at| if is_down { at + 1 } else { at.saturating_sub(1) }))
-            .inspect(|&&id| scope.act(Action::Open(id)));
+        if let Some(&id) = ids.get(at.map_or(0, |at| if is_down { at + 1 } else { at.saturating_sub(1) })) {
+            scope.act(Action::Open(id));
+        }
     }
 
     fn entry(&mut self, ui: &mut Ui, scope: &mut Scope<'_>, index: usize, rect: Rect) {
@@ -128,7 +132,8 @@ impl Sidebar {
         } else if modifiers.shift {
             let between =
                 self.listing.entries.iter().take(self.last_clicked.max(index) + 1).skip(self.last_clicked.min(index));
-            return self.ticked = between.flat_map(|entry| &entry.members).map(|member| member.id).collect();
+            self.ticked = between.flat_map(|entry| &entry.members).map(|member| member.id).collect();
+            return;
         } else if modifiers.command {
             self.ticked.extend(
                 open.filter(|&open| self.ticked.is_empty() && self.listing.index_of(open).is_some() && own != [open]),
@@ -147,18 +152,16 @@ impl Sidebar {
         ui.add_space(6.0);
         let in_trash = self.query.in_trash;
         if !self.ticked.is_empty() {
-            let mut ticked = self.ticked.clone();
             let clear = |ui: &mut Ui, ticked: &mut BTreeSet<_>| {
-                ticked.retain({
-                    let is_cleared = ui.button("Clear").clicked();
-                    move |_| !is_cleared
-                })
+                if ui.button("Clear").clicked() {
+                    ticked.clear();
+                }
             };
-            split_row(ui, &mut ticked, clear, |ui, ticked| {
-                drop(faint(ui, format!("{} selected", grouped(ticked.len()))))
+            split_row(ui, &mut self.ticked, clear, |ui, ticked| {
+                faint(ui, format!("{} selected", grouped(ticked.len())))
             });
             ui.horizontal(|ui| batch_buttons(ui, scope, self.ticked.iter().copied().collect(), in_trash));
-            return self.ticked = ticked;
+            return;
         }
         let trashed: Vec<ExperimentId> =
             scope.bench.shelf.summaries.iter().filter(|summary| summary.trashed).map(|summary| summary.id).collect();
@@ -202,13 +205,12 @@ fn paint_entry(ui: &Ui, scope: &Scope<'_>, entry: &Entry, rect: Rect, is_unfolde
         title.min.x += 15.0;
     }
     let is_damaged = |member: &Arc<Summary>| member.head.is_none() || bench.shelf.damaged.contains(&member.id);
-    let flag = match () {
-        () if entry.group.is_none() && is_damaged(&entry.members[0]) => Some(("damaged", palette.error)),
-        () if bench.hides_answers => None,
-        () if entry.differs => Some(("differs", palette.error)),
-        () => entry.is_weak.then_some(("weak", palette.weak)),
-    };
-    if let Some((flag, colour)) = flag {
+    let flags = [
+        (entry.group.is_none() && is_damaged(&entry.members[0]), "damaged", palette.error),
+        (entry.differs && !bench.hides_answers, "differs", palette.error),
+        (entry.is_weak && !bench.hides_answers, "weak", palette.weak),
+    ];
+    if let Some((_, flag, colour)) = flags.into_iter().find(|flag| flag.0) {
         title.max.x = cell(ui, title, Align::Max, flag, regular(11.5), colour).left() - 6.0;
     }
     cell(ui, title, Align::Min, entry.title(), bold(13.0), palette.text);

@@ -13,7 +13,7 @@ use super::dialogs::{Dialog, Prompt};
 use super::field::{is_entered, text_field};
 use super::scope::Scope;
 use super::theme::{Palette, ROW, regular};
-use super::widgets::{callout, chip, choice, faint, glyph, padded, split_row, strong};
+use super::widgets::{callout, chip, choice, faint, glyph, padded, paragraph, split_row, strong};
 use crate::experiment::Edit;
 use crate::solver::Player;
 use crate::tree::{Arrangement, Name};
@@ -66,14 +66,7 @@ impl TreeTab {
             self.toolbar(ui, scope, focus, options);
             let notes = &focus.open.summary.details.notes;
             if !notes.is_empty() && !scope.bench.hides_answers {
-                let mut job = egui::text::LayoutJob::simple(
-                    elided(notes, 1500),
-                    regular(12.5),
-                    Palette::of(ui).weak,
-                    ui.available_width(),
-                );
-                job.wrap.max_rows = 3;
-                ui.add(Label::new(ui.painter().layout_job(job)));
+                paragraph(ui, elided(notes, 1500), regular(12.5), Palette::of(ui).weak, 3);
             }
         });
         ui.add_space(-8.0);
@@ -90,18 +83,16 @@ impl TreeTab {
         }
         let Some(study) = focus.study() else { return };
         if let Some(wanted) = scope.wanted.take() {
-            let above = study.find(&wanted).into_iter().flat_map(|node| study.board.rooted.ancestors(node).skip(1));
-            above
-                .take_while(|_| !self.folded.is_empty())
-                .collect::<Vec<_>>()
-                .into_iter()
-                .for_each(|node| self.unfold(&study.name(node)));
+            if let Some(node) = study.find(&wanted).filter(|_| !self.folded.is_empty()) {
+                study.board.rooted.ancestors(node).skip(1).for_each(|above| self.unfold(&study.name(above)));
+            }
             self.table.reveal(wanted.clone());
             self.canvas.reveal(wanted);
         }
         type_a_pile(ui, scope, focus);
         if options.shows_table {
-            return drop(padded(14, 0).show(ui, |ui| self.table.show(ui, scope, focus, &study)));
+            padded(14, 0).show(ui, |ui| self.table.show(ui, scope, focus, &study));
+            return;
         }
         let Some(scene) = stage.scene(
             &scope.bench.jobs,
@@ -132,9 +123,15 @@ impl TreeTab {
         }
         touch.take_spare_keys(ui);
         let name = |node| scene.study.name(node);
-        touch.selected.inspect(|selected| scope.act(Action::Select(selected.map(name))));
-        touch.dropped.inspect(|&[node, parent]| scope.edit(Edit::Move { node: name(node), parent: name(parent) }));
-        touch.hovered.filter(|_| touch.response.double_clicked()).inspect(|&node| make_root(scope, focus, name(node)));
+        if let Some(selected) = touch.selected {
+            scope.act(Action::Select(selected.map(name)));
+        }
+        if let Some([node, parent]) = touch.dropped {
+            scope.edit(Edit::Move { node: name(node), parent: name(parent) });
+        }
+        if let Some(node) = touch.hovered.filter(|_| touch.response.double_clicked()) {
+            make_root(scope, focus, name(node));
+        }
         egui::Popup::context_menu(&touch.response).style(super::menu::roomy).show(|ui| node_menu(ui, scope));
     }
 
@@ -147,7 +144,9 @@ impl TreeTab {
                 [(Some(Arrangement::Layers), "Layers"), (Some(Arrangement::Radial), "Radial"), (None, "Table")],
             ) {
                 (options.shows_table, options.arrangement) = (shown.is_none(), shown.unwrap_or(options.arrangement));
-                focus.selected.clone().inspect(|selected| self.table.reveal(selected.clone()));
+                if let Some(selected) = &focus.selected {
+                    self.table.reveal(selected.clone());
+                }
             }
             ui.add_space(8.0);
             options.shows_text ^= chip(ui, options.shows_text, "Text").clicked();
@@ -161,15 +160,18 @@ impl TreeTab {
                     Name::parse(&self.sought).and_then(|name| focus.shown.position.tree.find(&name).map(|_| name));
                 self.not_found = found.as_ref().err().map(crate::words::sentence);
                 match found {
-                    Ok(name) => (scope.wanted, ()) = (Some(name.clone()), scope.act(Action::Select(Some(name)))),
+                    Ok(name) => {
+                        scope.wanted = Some(name.clone());
+                        scope.act(Action::Select(Some(name)));
+                    }
                     Err(_) => super::field::focus(ui, FIND_FIELD, true),
                 }
             } else if response.changed() || !response.has_focus() {
                 self.not_found = None;
             }
-            self.not_found.as_ref().inspect(|text| {
-                callout(ui, response.id, response.rect.right_bottom() + vec2(0.0, 4.0), Align2::RIGHT_TOP, text)
-            });
+            if let Some(text) = &self.not_found {
+                callout(ui, response.id, response.rect.right_bottom() + vec2(0.0, 4.0), Align2::RIGHT_TOP, text);
+            }
         });
     }
 }
@@ -217,7 +219,7 @@ fn node_tools(ui: &mut Ui, scope: &mut Scope<'_>, focus: &Focus, options: &TreeO
             }
         };
         return split_row(ui, scope, buttons, |ui, _| {
-            drop(ui.add(Label::new(strong(format!("Selected: {name}"))).truncate()))
+            ui.add(Label::new(strong(format!("Selected: {name}"))).truncate())
         });
     }
     ui.horizontal(|ui| {

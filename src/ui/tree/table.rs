@@ -28,10 +28,15 @@ struct Order {
     is_descending: bool,
 }
 
+struct Rows {
+    study: Arc<Study>,
+    roots: Vec<NodeId>,
+}
+
 #[derive(Default)]
 pub(super) struct Table {
     order: Order,
-    sorted: Derived<(Same<Arc<Study>>, Order), (Arc<Study>, Vec<NodeId>)>,
+    sorted: Derived<(Same<Arc<Study>>, Order), Rows>,
     scroller: Scroller,
     wanted: Option<Name>,
 }
@@ -55,17 +60,18 @@ impl Table {
             |rect: Rect| columns(rect.with_min_x(heading.left() + 6.0).with_max_x(heading.right() - 16.0), widths);
         self.headings(ui, cut(heading), shown);
 
-        self.sorted.get(&scope.bench.jobs, (Same(study.clone()), self.order), |(study, order)| {
-            (study.0.clone(), sorted(&study.0, order))
+        self.sorted.get(&scope.bench.jobs, (Same(study.clone()), self.order), |(study, order)| Rows {
+            roots: sorted(&study.0, order),
+            study: study.0,
         });
-        let Some((study, roots)) = self.sorted.latest().map(|sorted| (sorted.0.clone(), sorted)) else { return };
-        let roots = &roots.1;
+        let Some(rows) = self.sorted.latest() else { return };
+        let Rows { study, roots } = &*rows;
         let wanted = self.wanted.take().and_then(|name| study.find(&name));
-        wanted
-            .and_then(|wanted| roots.iter().position(|&root| root == wanted))
-            .inspect(|&index| self.scroller.reveal(index));
+        if let Some(index) = wanted.and_then(|wanted| roots.iter().position(|&root| root == wanted)) {
+            self.scroller.reveal(index);
+        }
         let (palette, solution) = (Palette::of(ui), study.case.solution());
-        let ink = if focus.is_current(&study) { palette.text } else { palette.weak };
+        let ink = if focus.is_current(study) { palette.text } else { palette.weak };
         self.scroller.show(ui, "the roots", ui.available_height(), ROW, roots.len(), |ui, index, rect| {
             let (root, name) = (roots[index], study.name(roots[index]));
             let label = || {

@@ -1,0 +1,291 @@
+//! The whole window without a display: frames, waits, and large archives. An argument picks sections by name.
+
+mod common;
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use common::{BINARY, generated};
+use eframe::App;
+use egui::{Context, Event, Key, Modifiers, RawInput, Rect, Shape};
+use nimgrove::{Archive, Case, Experiment, Problem, Window};
+use tempfile::TempDir;
+
+struct Driver {
+    window: Window,
+    ctx: Context,
+    started: Instant,
+    /// What the last frame said.
+    texts: Vec<String>,
+    longest_frame: f64,
+}
+
+fn timed(work: impl FnOnce()) -> f64 {
+    let started = Instant::now();
+    work();
+    started.elapsed().as_secs_f64() * 1000.0
+}
+
+fn median(samples: usize, mut sample: impl FnMut() -> f64) -> f64 {
+    let mut times: Vec<f64> = (0..samples).map(|_| sample()).collect();
+    times.sort_by(f64::total_cmp);
+    times[samples / 2]
+}
+
+fn key(modifiers: Modifiers, key: Key) -> Vec<Event> {
+    [true, false].map(|pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers }).to_vec()
+}
+
+impl Driver {
+    fn open(archive: &std::path::Path) -> Self {
+        let ctx = Context::default();
+        let window = Window::new(&eframe::CreationContext::_new_kittest(ctx.clone()), archive);
+        Self { window, ctx, started: Instant::now(), texts: Vec::new(), longest_frame: 0.0 }
+    }
+
+    /// Builds and tessellates a frame. Returns the milliseconds that it took.
+    fn frame(&mut self, events: Vec<Event>) -> f64 {
+        let (screen_rect, time) = (
+            Some(Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(1440.0, 900.0))),
+            Some(self.started.elapsed().as_secs_f64()),
+        );
+        let took = timed(|| {
+            let input = RawInput { screen_rect, time, events, ..RawInput::default() };
+            let mut output = self.ctx.run_ui(input, |ui| self.window.ui(ui, &mut eframe::Frame::_new_kittest()));
+            output.textures_delta.clear();
+            let text_of = |clipped: &egui::epaint::ClippedShape| {
+                if let Shape::Text(text) = &clipped.shape { Some(text.galley.text().to_owned()) } else { None }
+            };
+            self.texts = output.shapes.iter().filter_map(text_of).collect();
+            std::hint::black_box(self.ctx.tessellate(output.shapes, 1.0));
+        });
+        self.longest_frame = self.longest_frame.max(took);
+        took
+    }
+
+    /// As the real window does, it draws again only when asked to.
+    fn until(&mut self, events: Vec<Event>, is_done: impl Fn(&Self) -> bool) -> f64 {
+        timed(|| {
+            self.frame(events);
+            while !is_done(self) {
+                let asked = Instant::now();
+                while !self.ctx.has_requested_repaint() && asked.elapsed() < Duration::from_millis(50) {
+                    std::thread::sleep(Duration::from_micros(100));
+                }
+                self.frame(Vec::new());
+            }
+        })
+    }
+
+    fn says(&self, text: &str) -> bool {
+        self.texts.iter().any(|shown| shown.contains(text))
+    }
+
+    /// Until all that follows from `events` is saved and drawn.
+    fn settle(&mut self, mut events: Vec<Event>) -> f64 {
+        let mut total = 0.0;
+        loop {
+            total += self.until(std::mem::take(&mut events), |driver| driver.window.is_idle());
+            let extra = self.frame(Vec::new()) + self.frame(Vec::new());
+            if self.window.is_idle() {
+                return total;
+            }
+            total += extra;
+        }
+    }
+
+    fn find(&mut self, node: &str) {
+        for events in
+            [key(Modifiers::COMMAND, Key::F), vec![Event::Text(node.to_owned())], key(Modifiers::NONE, Key::Enter)]
+        {
+            self.settle(events);
+        }
+    }
+
+    fn steady_frame(&mut self) -> f64 {
+        median(101, || self.frame(Vec::new()))
+    }
+}
+
+fn christmas(shape: &str, nodes: usize) -> (String, Case) {
+    let text = generated("christmas-game", shape, nodes, "--k 3");
+    let case = "christmas-game".parse::<Problem>().unwrap().read(&text).unwrap().remove(0);
+    (text, case)
+}
+
+fn archive_of(experiments: impl IntoIterator<Item = Experiment>) -> (TempDir, PathBuf) {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("archive.sqlite");
+    let mut archive = Archive::open(&path).unwrap();
+    for experiment in experiments {
+        archive.add(&experiment).unwrap();
+    }
+    (folder, path)
+}
+
+fn showing(case: Case) -> (Driver, TempDir, PathBuf) {
+    let (folder, path) = archive_of([Experiment::new("bench", case)]);
+    let mut driver = Driver::open(&path);
+    driver.settle(Vec::new());
+    (driver, folder, path)
+}
+
+fn frames() {
+    println!(
+        "| frame, ms | fitted, 10k | 1M | ratio | zoomed in, 10k | 1M | ratio | radial, 10k | 1M | ratio |\n|---{}|",
+        "|--:".repeat(9)
+    );
+    for shape in ["random", "uniform", "path", "star", "binary"] {
+        let [small, large] = [10_000, 1_000_000].map(|nodes| {
+            let (mut driver, _folder, _) = showing(christmas(shape, nodes).1);
+            let fitted = driver.steady_frame();
+            driver.find("5000");
+            let zoomed = driver.steady_frame();
+            driver.settle(key(Modifiers::COMMAND, Key::R));
+            [fitted, zoomed, driver.steady_frame()]
+        });
+        let cells: String = small
+            .iter()
+            .zip(large)
+            .map(|(small, large)| format!(" {small:.2} | {large:.2} | {:.2} |", large / small))
+            .collect();
+        println!("| {shape} |{cells}");
+    }
+}
+
+fn edits() {
+    let (text, case) = christmas("random", 100_000);
+    let (mut driver, folder, path) = showing(case);
+    std::fs::write(folder.path().join("test.in"), text).unwrap();
+    let solve = median(21, || {
+        timed(|| drop(std::process::Command::new(BINARY).arg("solve").arg(folder.path().join("test.in")).output()))
+    });
+    let size = || {
+        folder.path().read_dir().unwrap().map(|entry| entry.unwrap().metadata().unwrap().len()).sum::<u64>() as f64
+            / 1e6
+    };
+    let (before, mut leaves, mut piles) = (size(), 100_001.., 10..);
+    driver.find("5000");
+    let verdict_after = |driver: &mut Driver, events: Vec<Event>, notice: String| {
+        let took = driver.until(events, |driver| driver.says(&notice) && driver.says("player wins"));
+        driver.settle(Vec::new());
+        took
+    };
+    let leaf = median(500, || {
+        verdict_after(&mut driver, key(Modifiers::NONE, Key::A), format!("Added leaf {}", leaves.next().unwrap()))
+    });
+    let pile = median(500, || {
+        let pile = piles.next().unwrap().to_string();
+        driver.settle(vec![Event::Text(pile.clone())]);
+        verdict_after(&mut driver, key(Modifiers::NONE, Key::Enter), format!(" to {pile}"))
+    });
+    println!(
+        "At 100,000 nodes, from the key to the frame with the new verdict, against nimgrove solve ({solve:.1} ms):"
+    );
+    println!("a new leaf {leaf:.1} ms ({:.2}), a pile {pile:.1} ms ({:.2})", leaf / solve, pile / solve);
+    drop(driver);
+    let archive = Archive::open(&path).unwrap();
+    let id = archive.ids().unwrap()[0];
+    let open = |revision: u32| median(5, || timed(|| drop(archive.case(id, Some(revision)).unwrap())));
+    let (first, slowest) = (median(9, || open(1)), (2..=1001).map(open).fold(0.0, f64::max));
+    println!(
+        "Those 1,000 edits grew the archive by {:.1} MB. The slowest revision opens in {:.1} times the time of the first ({first:.1} ms).",
+        size() - before,
+        slowest / first
+    );
+}
+
+fn waits() {
+    let (text, (_folder, path)) = (christmas("random", 1_000_000).0, archive_of([]));
+    let mut driver = Driver::open(&path);
+    driver.settle(Vec::new());
+    println!("| at 1,000,000 nodes | until all is drawn and saved, ms | longest frame, ms |\n|---|--:|--:|");
+    let step = |driver: &mut Driver, name: &str, events: Vec<Event>| {
+        driver.longest_frame = 0.0;
+        println!("| {name} | {:.0} | {:.0} |", driver.settle(events), driver.longest_frame);
+    };
+    step(&mut driver, "paste, to the preview", vec![Event::Paste(text)]);
+    step(&mut driver, "accept, to the first picture", key(Modifiers::NONE, Key::Enter));
+    driver.find("5000");
+    step(&mut driver, "add a leaf", key(Modifiers::NONE, Key::A));
+    step(&mut driver, "undo", key(Modifiers::COMMAND, Key::Z));
+    step(&mut driver, "change the root", key(Modifiers::NONE, Key::R));
+    step(&mut driver, "sweep every k", key(Modifiers::COMMAND, Key::Num2));
+    drop(driver);
+    step(&mut Driver::open(&path), "reopen", Vec::new());
+}
+
+fn sweep() {
+    let resident = |name: &str| {
+        let status = std::fs::read_to_string("/proc/self/status").ok()?;
+        status.lines().find_map(|line| line.strip_prefix(name)?.trim().trim_end_matches(" kB").parse::<f64>().ok())
+    };
+    let (mut driver, _folder, _) = showing(christmas("deep", 100_000).1);
+    // On Linux this resets the peak, so that earlier sections do not count.
+    std::fs::write("/proc/self/clear_refs", "5").ok();
+    let before = resident("VmRSS:");
+    let took = driver.settle(key(Modifiers::COMMAND, Key::Num2));
+    assert!(driver.says("1..1000"));
+    let added = resident("VmHWM:").zip(before).map_or(f64::NAN, |(peak, before)| (peak - before) / 1000.0);
+    println!(
+        "A map of 100,000 roots by 1,000 values of k takes {took:.0} ms and adds {added:.0} MB at its peak. A frame takes {:.2} ms.",
+        driver.steady_frame()
+    );
+}
+
+fn archives() {
+    let base = christmas("random", 30).1;
+    let variant = |index: u32| {
+        Experiment::new(
+            &format!("Experiment {index}"),
+            Case::new(base.problem(), base.position().clone().with_k(index).unwrap()),
+        )
+    };
+    let [few, many] = [10, 10_000].map(|count| archive_of((1..=count).map(variant)));
+    let [few_time, many_time] = [&few.1, &many.1].map(|path| {
+        median(9, || {
+            timed(|| {
+                _ = Driver::open(path)
+                    .until(Vec::new(), |driver| driver.says("player wins") && driver.says("Experiment 9"))
+            })
+        })
+    });
+    let mut driver = Driver::open(&many.1);
+    driver.settle(Vec::new());
+    driver.settle(key(Modifiers::COMMAND, Key::K));
+    let typing =
+        "experiment 77".chars().map(|letter| driver.frame(vec![Event::Text(letter.to_string())])).fold(0.0, f64::max);
+    println!(
+        "With 10,000 experiments the window has its list after {many_time:.0} ms, and with ten after {few_time:.0} ms ({:.1}).",
+        many_time / few_time
+    );
+    println!("The slowest key of a search takes {typing:.1} ms.");
+
+    let history: String = (2..=10_000).map(|k| format!("(change: \"Set k\", k: {k}),")).collect();
+    let long =
+        format!("(problem: \"christmas-game\", position: (edges: [(1, 2)], piles: [1, 1]), history: [{history}])");
+    let (_folder, path) = archive_of([Experiment::from_ron(&long).unwrap()]);
+    let mut driver = Driver::open(&path);
+    let opened = driver.settle(Vec::new()) + driver.settle(key(Modifiers::COMMAND, Key::Num3));
+    let wheel = Event::MouseWheel {
+        unit: egui::MouseWheelUnit::Point,
+        delta: egui::vec2(0.0, -300.0),
+        modifiers: Modifiers::NONE,
+        phase: egui::TouchPhase::Move,
+        source: egui::MouseWheelSource::Unknown,
+    };
+    let scrolling = median(101, || driver.frame(vec![Event::PointerMoved(egui::pos2(700.0, 600.0)), wheel.clone()]));
+    println!("A history of 10,000 revisions opens in {opened:.0} ms, and scrolls at {scrolling:.2} ms a frame.");
+}
+
+fn main() {
+    let wanted: Vec<String> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
+    for (name, section) in
+        [("frames", frames as fn()), ("edits", edits), ("waits", waits), ("sweep", sweep), ("archives", archives)]
+    {
+        if wanted.is_empty() || wanted.iter().any(|wanted| wanted == name) {
+            section();
+            println!();
+        }
+    }
+}

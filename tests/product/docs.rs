@@ -1,0 +1,43 @@
+//! Runs what the docs show.
+
+use std::path::Path;
+
+use crate::sandbox::{Sandbox, contestant};
+
+/// The contents of each fenced block in this language.
+fn blocks<'a>(page: &'a str, language: &'a str) -> impl Iterator<Item = &'a str> {
+    page.split("```").skip(1).step_by(2).filter_map(move |block| block.strip_prefix(language)?.strip_prefix('\n'))
+}
+
+/// In a `console` block, a line after `$ ` is run, and must print the lines below it. `...` stands for the rest.
+#[test]
+fn the_commands_and_fixtures_in_the_docs_work_as_shown() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let pages = root.join("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let mut commands = 0;
+    for path in
+        pages.filter(|path| path.extension().is_some_and(|extension| extension == "md")).chain([root.join("README.md")])
+    {
+        let (page, sandbox) = (std::fs::read_to_string(&path).unwrap(), Sandbox::new());
+        sandbox.shell(&format!("cp -r '{}' .", root.join("fixtures").display()));
+        sandbox.write("solution.sh", format!("exec {} christmas-game sum", contestant()));
+        for fixture in blocks(&page, "ron") {
+            sandbox.write("shown.ron", fixture);
+            sandbox.ok("verify shown.ron");
+        }
+        for step in blocks(&page, "console").flat_map(|block| block.trim_start_matches("$ ").split("\n$ ")) {
+            let (command, shown) = step.split_once('\n').unwrap_or((step, ""));
+            let ran = sandbox.shell(command);
+            let (printed, shown) = (ran.out.trim_end(), shown.trim_end());
+            let is_as_shown = shown.strip_suffix("...").map_or(printed == shown, |start| printed.starts_with(start));
+            assert!(
+                is_as_shown && ran.code != Some(2) && ran.code != Some(127),
+                "{}: {command}\n{printed}\n{}",
+                path.display(),
+                ran.err
+            );
+            commands += 1;
+        }
+    }
+    assert!(commands >= 15);
+}

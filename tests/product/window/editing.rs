@@ -1,0 +1,126 @@
+use egui::{Key, vec2};
+use serde_json::json;
+
+use super::User;
+use crate::sandbox::{Sandbox, THREE_IN_A_ROW};
+
+#[test]
+fn paste_solve_edit_and_find_it_all_after_a_restart() {
+    let sandbox = Sandbox::new();
+    let mut user = User::opens(&sandbox);
+    user.sees("Paste a judge's test")
+        .pastes("3 1\n1 2\n2 1\n0 0 0")
+        .sees("Line 3: edge 2-1 repeats line 2")
+        .sees_no("--layout");
+    user.presses(Key::Enter)
+        .presses(Key::Escape)
+        .pastes(THREE_IN_A_ROW)
+        .sees("3 nodes, k = 1, read as the judge's layout");
+    user.presses(Key::Enter).sees("First player wins").sees("Grundy value 2").clicks("Copy judge's answer");
+    assert_eq!(user.copied, "1 0 1\n");
+
+    user.clicks("Table").clicks("Sort by Grundy value");
+    assert!(user.place_of("Root 2: value 0, second player").y < user.place_of("Root 1: value 2, first player").y);
+    user.enters("k", "0").sees("k must be at least 1").enters("k", "2").sees("Grundy value 1");
+    user.enters("Root", "2").sees("Second player wins").enters("Root", "3");
+    user.clicks("Root 1: value 1, first player").clicks("Set pile…").enters("Pile", "9").sees("Grundy value 9");
+
+    user.restarts(&sandbox).sees("Pasted Christmas Game").sees("Grundy value 9").sees("Saved · revision 5");
+    assert_eq!(sandbox.column("history 1", "grundy"), json!([2, 1, 0, 1, 9]));
+}
+
+#[test]
+fn full_size_tests_arrive_by_drop_and_by_paste() {
+    let sandbox = Sandbox::new();
+    sandbox.write("large.in", sandbox.ok("gen --problem christmas-game --shape deep --nodes 100000 --k 20"));
+    sandbox.write("cases.in", sandbox.ok("gen --problem play-on-tree --shape random --nodes 199999 --cases 2"));
+    let mut user = User::opens(&sandbox);
+    user.drops(sandbox.path("large.in"))
+        .sees("100,000 nodes, k = 20")
+        .presses(Key::Enter)
+        .clicks("Copy judge's answer");
+    assert_eq!(user.copied, sandbox.ok("solve large.in"));
+    user.clicks("Text").sees("100,000 nodes and 99,999 edges").enters("Find a node", "77777").sees("Node 77777");
+
+    user.pastes(&sandbox.read("cases.in")).sees("It fits Play on Tree, A Tree Game").presses(Key::Enter);
+    user.sees("Open Pasted Play on Tree, case 2").sees("/199999, modulo").clicks("Copy whole file's answer");
+    assert_eq!(user.copied, sandbox.ok("solve cases.in --problem play-on-tree"));
+}
+
+#[test]
+fn draw_a_tree_from_nothing_and_undo_across_a_restart() {
+    let sandbox = Sandbox::new();
+    let mut user = User::opens(&sandbox);
+    user.commands(Key::N).presses(Key::Enter).clicks("Node 1");
+    let root = user.place_of("Node 1");
+    user.presses(Key::A).presses(Key::A).presses(Key::ArrowDown).presses(Key::A).types("5").presses(Key::Enter);
+    assert!(user.place_of("Node 1").distance(root) < 1.0, "the view stays still");
+    let [from, to] = ["Node 2", "Node 4"].map(|node| user.place_of(node));
+    user.drags(from, to).sees("Node 2 cannot hang from node 4, which is in its own subtree");
+    user.drags(to, user.place_of("Node 3"))
+        .clicks("Node 4")
+        .presses(Key::S)
+        .presses(Key::F2)
+        .enters("New name", "leaf");
+    user.presses(Key::R).clicks("Node 2").presses(Key::Delete);
+    let changes = [
+        "Created",
+        "Added leaf 2 under 1",
+        "Added leaf 3 under 1",
+        "Added leaf 4 under 2",
+        "Set the pile on 2 from 0 to 5",
+        "Moved 4 from under 2 to under 3",
+        "Put 5 between 3 and 4",
+        "Renamed 4 to leaf",
+        "Moved the root from 1 to leaf",
+        "Removed leaf 2",
+    ];
+    assert_eq!(sandbox.column("history 1", "change"), json!(changes));
+
+    user.commands(Key::Z).sees("Node 2");
+    let mut user = user.restarts(&sandbox);
+    user.sees("revision 9")
+        .clicks("Undo")
+        .clicks("Undo")
+        .sees("Node 4")
+        .clicks("Redo")
+        .clicks("Redo")
+        .clicks("Redo")
+        .sees("revision 10");
+    user.clicks("Node 5").presses(Key::C).sees_no("Node 3").enters("Find a node", "1").sees("Node 3");
+}
+
+#[test]
+fn the_text_pane_works_both_ways_and_a_drag_of_k_is_one_revision() {
+    let sandbox = Sandbox::stocked();
+    let mut user = User::opens(&sandbox);
+    user.clicks("Text")
+        .sees(THREE_IN_A_ROW)
+        .fills("Text of the tree", "3 1\nA B\nB B\n1 1 1")
+        .sees("Line 3: edge joins node B to itself");
+    user.sees("Node 2").fills("Text of the tree", "3 1\nA B\nB C\n1 1 1").waits_for("Node C");
+    user.clicks("Node C").presses(Key::A).sees("4 1\nA B\nB C\nC 1\n0 1 1 1");
+    let slider = user.control("k slider").rect();
+    user.drags(slider.left_center() + vec2(8.0, 0.0), slider.right_center());
+    assert_eq!(sandbox.column("history 1", "k"), json!([1, 1, 1, 5]));
+}
+
+#[test]
+fn a_whole_game_with_a_mistake_hints_and_hidden_answers() {
+    let sandbox = Sandbox::stocked();
+    let mut user = User::opens(&sandbox);
+    user.sees("Move 2 from node 2 to node 1").clicks("Check by brute force").sees("Brute force agrees");
+    user.clicks("Hide answers").sees_no("player wins").sees_no("Grundy").sees_no("Move 2 from");
+    for tab in ["Table", "Compare", "History", "Stress"] {
+        user.clicks(tab).sees_no("player wins").sees_no("value ");
+    }
+    user.clicks("Show answers").clicks("Play").clicks("Node 2").clicks("Move 1 from node 2 to node 1");
+    user.sees("Move 1 let the win go: it took the value from 2 to 1")
+        .sees("2. Move 1 from node 2 to node 1")
+        .clicks("Take back");
+    user.clicks("Hint").sees("Look at the pile on node 2").clicks("Show move").sees("Move 2 from node 2 to node 1.");
+    user.clicks("Node 2").enters("Presents to move", "2").sees("2. Move 1 from node 3 to node 2");
+    user.clicks("Node 2").clicks("Move 1 from node 2 to node 1").sees("You won").clicks("Save this position");
+    assert_eq!(sandbox.column("list", "revisions"), json!([1, 1]));
+    assert!(sandbox.ok("export 2 --format judge").ends_with("4 0 0\n"));
+}

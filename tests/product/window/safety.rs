@@ -1,0 +1,82 @@
+use egui::Key;
+use serde_json::json;
+
+use super::User;
+use crate::sandbox::Sandbox;
+
+#[test]
+fn changes_from_outside_appear_and_a_rival_only_delays_a_save() {
+    let sandbox = Sandbox::stocked();
+    let mut user = User::opens(&sandbox);
+    sandbox.ok("edit 1 --add-leaf 3");
+    user.waits_for("Node 4");
+
+    // The rival holds the lock, and moves the head, while the user edits.
+    let rival = sandbox.sql();
+    rival.execute_batch("BEGIN IMMEDIATE; UPDATE experiments SET head = 1").unwrap();
+    user.enters("k", "2").enters("Root", "2").sees("2 edits not saved").sees("Another program is holding the archive");
+    rival.execute_batch("COMMIT").unwrap();
+    user.waits_for("Saved · revision 4").sees("your edit starts a branch");
+    assert_eq!(sandbox.column("history 1", "parent"), json!([null, 1, 2, 3]));
+}
+
+#[test]
+fn an_edit_that_cannot_be_saved_is_kept_and_can_be_exported_or_retried() {
+    let sandbox = Sandbox::stocked();
+    let mut user = User::opens(&sandbox);
+    sandbox
+        .sql()
+        .execute_batch("CREATE TRIGGER full BEFORE INSERT ON revisions BEGIN SELECT RAISE(ABORT, 'no room'); END")
+        .unwrap();
+    user.enters("k", "2")
+        .sees("1 edit not saved")
+        .sees("Grundy value 1")
+        .commands(Key::N)
+        .presses(Key::Enter)
+        .sees("First retry");
+    user.clicks("Export…").enters("Path", sandbox.path("rescued.ron").to_str().unwrap());
+    assert_eq!(sandbox.column("solve rescued.ron", "k"), json!([2]));
+
+    user.harness
+        .input_mut()
+        .viewports
+        .entry(egui::ViewportId::ROOT)
+        .or_default()
+        .events
+        .push(egui::ViewportEvent::Close);
+    user.settle().sees("Some edits are not saved").clicks("Cancel");
+    sandbox.sql().execute_batch("DROP TRIGGER full").unwrap();
+    user.clicks("Retry").sees("Saved · revision 2").sees_no("not saved");
+    assert_eq!(sandbox.column("list", "k"), json!([2]));
+}
+
+#[test]
+fn a_damaged_experiment_hides_no_other_and_a_foreign_archive_is_left_alone() {
+    let sandbox = Sandbox::stocked();
+    sandbox.write("second.in", "2 1\n1 2\n0 7\n");
+    sandbox.ok("import second.in --problem christmas-game");
+    sandbox.sql().execute_batch("UPDATE positions SET position = x'00' WHERE revision = 2").unwrap();
+    User::opens(&sandbox)
+        .sees("Grundy value 2")
+        .clicks("Open second")
+        .sees("its stored data is damaged")
+        .sees("Grundy value 2");
+
+    sandbox.write("archive.sqlite", "my notes");
+    let mut user = User::opens(&sandbox);
+    user.sees("not a Nimgrove archive")
+        .clicks("Open another archive…")
+        .enters("Path", sandbox.path("new.sqlite").to_str().unwrap());
+    user.sees("Paste a judge's test");
+    assert_eq!(sandbox.read("archive.sqlite"), "my notes");
+}
+
+#[test]
+fn an_idle_window_does_not_repaint() {
+    let sandbox = Sandbox::stocked();
+    let mut user = User::opens(&sandbox);
+    for tab in ["Compare", "History", "Play", "Stress", "Tree", "Text", "Search"] {
+        user.clicks(tab).harness.remove_cursor();
+        assert!(user.settle().harness.run_ok().is_some(), "{tab}");
+    }
+}

@@ -1,0 +1,82 @@
+//! `contestant PROBLEM FAULT`: a solution as a contestant might write it, with one of many faults.
+
+use std::io::Write;
+use std::process::Command;
+
+type Neighbours = Vec<Vec<usize>>;
+
+fn main() {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    let (problem, fault) = (arguments[0].as_str(), arguments[1].as_str());
+    match fault {
+        "hang" => loop {
+            std::thread::park();
+        },
+        "flood" => while std::io::stdout().write_all(&[b'1'; 4096]).is_ok() {},
+        "deaf" => return println!("Alice"),
+        "litter" => leave_children(&arguments[2]),
+        _ => {}
+    }
+    let input = std::io::read_to_string(std::io::stdin()).unwrap();
+    let mut numbers = input.split_whitespace().map(|token| token.parse::<usize>().unwrap());
+    let mut next = || numbers.next().unwrap();
+    if problem == "christmas-game" { christmas(&mut next, fault) } else { tree_game(&mut next, fault) }
+}
+
+/// One child stays in the process group and one leaves it. Their IDs are appended to a file.
+fn leave_children(file: &str) {
+    for leaves_group in [false, true] {
+        let mut command = Command::new(std::env::current_exe().unwrap());
+        #[cfg(unix)]
+        if leaves_group {
+            std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        }
+        let line = format!("{}\n", command.args(["any", "hang"]).spawn().unwrap().id());
+        std::fs::File::options().create(true).append(true).open(file).unwrap().write_all(line.as_bytes()).unwrap();
+    }
+}
+
+fn read_edges(next: &mut impl FnMut() -> usize, nodes: usize) -> Neighbours {
+    let mut neighbours = vec![Vec::new(); nodes + 1];
+    for _ in 1..nodes {
+        let (a, b) = (next(), next());
+        neighbours[a].push(b);
+        neighbours[b].push(a);
+    }
+    neighbours
+}
+
+fn christmas(next: &mut impl FnMut() -> usize, fault: &str) {
+    let (nodes, k) = (next(), next());
+    let neighbours = read_edges(next, nodes);
+    let piles: Vec<usize> = (0..nodes).map(|_| next()).collect();
+    for root in 1..=nodes {
+        let (mut value, mut open) = (0, vec![(if fault == "no-rerooting" { 1 } else { root }, 0, 0)]);
+        while let Some((node, from, depth)) = open.pop() {
+            let step = if fault == "off-by-one" { (depth + 1) / k } else { depth / k };
+            if step % 2 == 1 {
+                value = if fault == "sum" { value + piles[node - 1] } else { value ^ piles[node - 1] };
+            }
+            open.extend(neighbours[node].iter().filter(|&&child| child != from).map(|&child| (child, node, depth + 1)));
+        }
+        print!("{} ", u8::from(value != 0 || fault == "always-first"));
+    }
+}
+
+fn tree_game(next: &mut impl FnMut() -> usize, fault: &str) {
+    fn solve(neighbours: &Neighbours, values: &mut [usize], node: usize, from: usize) {
+        for &child in neighbours[node].iter().filter(|&&child| child != from) {
+            solve(neighbours, values, child, node);
+            values[node] ^= values[child] + 1;
+        }
+    }
+    let mut values = vec![0; if fault == "small-array" { 40 } else { 1000 }];
+    for _ in 0..next() {
+        let nodes = next();
+        if fault != "stale-state" {
+            values.fill(0);
+        }
+        solve(&read_edges(next, nodes), &mut values, 1, 0);
+        println!("{}", if values[1] == 0 { "Bob" } else { "Alice" });
+    }
+}
