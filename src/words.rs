@@ -1,5 +1,6 @@
 //! Numbers and lists as they appear in sentences.
 
+use std::borrow::Cow;
 use std::fmt::Display;
 
 /// `1234567` as `1,234,567`.
@@ -38,6 +39,17 @@ pub(crate) fn elided(text: &str, most: usize) -> String {
 /// Someone else's text, made safe to print as part of one terminal line.
 pub(crate) fn one_line(text: &str) -> String {
     text.replace(char::is_control, " ")
+}
+
+/// With the full-width digits of East Asian keyboards as plain ones.
+pub(crate) fn plain_digits(text: &str) -> Cow<'_, str> {
+    // In UTF-8 they all start with this byte, which a judge's test never holds.
+    if memchr::memchr(0xef, text.as_bytes()).is_none() {
+        return text.into();
+    }
+    let plain =
+        |c: char| if matches!(c, '０'..='９') { char::from(b'0' + (c as u32 - '０' as u32) as u8) } else { c };
+    text.chars().map(plain).collect()
 }
 
 /// An error message as a sentence of its own.

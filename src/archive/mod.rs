@@ -18,7 +18,7 @@ use std::str::FromStr;
 use rusqlite::{Connection, ErrorCode, OptionalExtension, Transaction, TransactionBehavior};
 
 pub(crate) use import::{Arrival, Imported};
-pub(crate) use listing::{GroupId, RevisionSummary, Summary};
+pub(crate) use listing::{GroupId, Membership, RevisionSummary, Summary};
 pub(crate) use query::{OutcomeFilter, Query, SizeFilter, Sort};
 
 use crate::error::ErrorKind;

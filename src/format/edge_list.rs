@@ -5,7 +5,17 @@ use super::judge::locate;
 use super::scanner::{Scanner, Token, split_at_dash};
 use crate::Error;
 use crate::tree::{MAX_NODES, Name, Tree, TreeError};
-use crate::words::counted;
+use crate::words::{counted, elided, one_line};
+
+#[rustfmt::skip]
+const HEADING_WORDS: [&str; 20] = [
+    "sample", "example", "test", "input", "case", "tree", "edges", "edge", "week", "parent", "child", "from", "to",
+    "source", "target", "node1", "node2", "样例", "输入", "пример",
+];
+
+fn is_heading_word(token: &Token<'_>) -> bool {
+    HEADING_WORDS.contains(&token.text().to_lowercase().as_str())
+}
 
 /// A name's place in the text, which is at most 1 GiB.
 #[derive(Clone, Copy)]
@@ -155,6 +165,7 @@ impl<'a> Rows<'a> {
         };
         let first = self.skip_headings(notes)?;
         let pairs = &self.pairs[first..self.find_end(first, notes)?];
+        self.refuse_doubtful_names(pairs)?;
         let names: Vec<[Name; 2]> =
             pairs.iter().map(|&[a, b]| Ok([name(a)?, name(b)?])).collect::<Result<_, Error>>()?;
         let tree = Tree::from_names(&names, None)
@@ -172,6 +183,26 @@ impl<'a> Rows<'a> {
             }
             _ => Ok(tree),
         }
+    }
+
+    /// A spoilt cell of a spreadsheet, such as `NaN` or `6.0`, would pass for one more node.
+    fn refuse_doubtful_names(&self, pairs: &[[Span; 2]]) -> Result<(), Error> {
+        let words =
+            || pairs.iter().flatten().map(|span| span.token(self.scanner.text())).filter(|token| !token.is_number());
+        if self.asked_for {
+            return Ok(());
+        } else if pairs.len() == 1 && words().filter(is_heading_word).count() == 2 {
+            return Err(Error::new("the input has a heading, but no edges"));
+        }
+        let lone = words().next().filter(|_| pairs.len() > 1 && words().nth(1).is_none());
+        let Some(word) = lone.or_else(|| words().find(|word| word.text().parse::<f64>().is_ok())) else {
+            return Ok(());
+        };
+        let doubt = format!("\"{}\" is not a whole number", one_line(&elided(&word.text(), 20)));
+        Err(self
+            .scanner
+            .error_at(word.start, doubt)
+            .with_advice("If it is meant as a node's name, choose the layout \"edges\"."))
     }
 
     fn not_an_edge(&self, stray: &Stray<'_>) -> Error {
@@ -235,28 +266,6 @@ impl<'a> Rows<'a> {
 
     /// Whether `pair`, above all of `rest`, is a heading such as `parent,child`. An error if that is in doubt.
     fn is_heading(&self, pair: &[Span; 2], rest: &[[Span; 2]]) -> Result<bool, Error> {
-        const HEADING_WORDS: [&str; 20] = [
-            "sample",
-            "example",
-            "test",
-            "input",
-            "case",
-            "tree",
-            "edges",
-            "edge",
-            "week",
-            "parent",
-            "child",
-            "from",
-            "to",
-            "source",
-            "target",
-            "node1",
-            "node2",
-            "样例",
-            "输入",
-            "пример",
-        ];
         let text = self.scanner.text();
         let [a, b] = pair.map(|span| span.token(text));
         let names = || rest.iter().flatten().map(|span| span.token(text));
@@ -264,7 +273,11 @@ impl<'a> Rows<'a> {
         if [a, b].iter().all(Token::is_number) || [a, b].iter().any(|token| !token.is_number() && recurs(token)) {
             return Ok(false);
         }
-        let is_known = [a, b].iter().any(|token| HEADING_WORDS.contains(&token.text().to_lowercase().as_str()));
+        // A title such as "Sample 1" is not cut into cells.
+        if a.is_number() != b.is_number() && self.scanner.from(a.end()).peek().is_some_and(|next| next.gap.delimiter) {
+            return Ok(false);
+        }
+        let is_known = [a, b].iter().any(is_heading_word);
         // A pair from the middle is the surest to be data.
         let sample = rest[rest.len() / 2].map(|span| span.token(text));
         let rest_is_numbers = sample.iter().all(Token::is_number);

@@ -9,7 +9,7 @@ use super::{check_size, parents};
 use crate::position::Position;
 use crate::problem::CaseCount;
 use crate::tree::{NodeId, Tree};
-use crate::words::counted;
+use crate::words::{counted, plain_digits};
 use crate::{Case, Error, Problem};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -96,6 +96,7 @@ impl Reading {
     /// A reading for each problem that fits, in the catalogue's order. Never empty.
     pub(crate) fn all(text: &str, hints: Hints) -> Result<Vec<Self>, Error> {
         check_size(text.len() as u64)?;
+        let text = &*plain_digits(text);
         let problems: Vec<Problem> = hints.problem.map_or_else(|| Problem::all().collect(), |problem| vec![problem]);
         let mut notes = Vec::new();
         let (layout, position) = match hints.layout {
@@ -180,6 +181,7 @@ fn likeliest_error(text: &str, refusals: Vec<(Problem, Refusal)>, point_to_layou
 /// Reads the window's text pane, which shows `shown`. What the text does not say, such as the root, carries over.
 pub(crate) fn read_pane(text: &str, shown: &Case) -> Result<Case, Error> {
     check_size(text.len() as u64)?;
+    let text = &*plain_digits(text);
     let grammar = Grammar { free_names: true, ..super::judge_writer::pane_grammar(shown) };
     let mut notes = Vec::new();
     let mut read = |case_count: CaseCount| judge::read(text, Grammar { case_count, ..grammar }, &mut notes);

@@ -68,7 +68,9 @@ impl<'a> Token<'a> {
 }
 
 fn starts_comment(text: &str) -> bool {
-    ["#", "//", "```", "~~~"].iter().any(|start| text.starts_with(start))
+    const SPOILT_CELLS: [&str; 7] = ["#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!"];
+    let starts_with_any = |starts: &[&str]| starts.iter().any(|start| text.starts_with(start));
+    starts_with_any(&["#", "//", "```", "~~~"]) && !starts_with_any(&SPOILT_CELLS)
 }
 
 fn is_line_break(c: char) -> bool {

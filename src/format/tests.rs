@@ -29,6 +29,7 @@ fn a_test_reads_the_same_however_it_was_saved() {
         "3 1\r1 2\r2 3\r1\r2\r1\r",
         "\n\n3\t1\n\n1\u{a0}2\n2\u{3000}3  \n1\u{2009}2 1\n\n",
         "3 1 1 2 2 3 1 2 1",
+        "３　１\n１　2\n2　３\n１，２，１",
         "3,1,\n1,2,\n2,3,\n,,\n1,2,1\n",
         "3;1\n1;2\n2;3\n1;2;1\n",
         "3 1\n0 1\n1 2\n1 2 1\n",
@@ -90,6 +91,14 @@ fn bad_input_gets_its_line_and_cause() {
     for (text, error) in christmas {
         check("christmas-game", &[text], error);
     }
+    for spoilt in ["NaN", "#REF!", "n/a", "2.0", "2E+00", "about 2"] {
+        check(
+            "play-on-tree",
+            &[&format!("from;to\n{spoilt};1\n2;3\n3;1\n")],
+            &format!("line 2: \"{spoilt}\" is not a whole number"),
+        );
+    }
+    check("play-on-tree", &["parent,child\n"], "the input has a heading, but no edges");
     check("play-on-tree", &["3\n2\n1 2\n"], "3 cases announced, 1 found");
     check("play-on-tree", &["1 2\n5 6\n"], "not connected: no path from node 1 to node 5");
     let several = Reading::only("3\n1 2\n2 3\n", Hints::default()).unwrap_err().to_string();

@@ -154,7 +154,7 @@ pub(crate) enum NumberFault {
 }
 
 pub(crate) fn whole_number(text: &str) -> Result<u64, NumberFault> {
-    let text = text.trim();
+    let text = &*crate::words::plain_digits(text.trim());
     let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
     text.parse().map_err(|_| match text.strip_prefix(['-', '−']) {
         Some(digits) if is_digits(digits) => NumberFault::Negative,

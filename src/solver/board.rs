@@ -56,7 +56,7 @@ impl Reason {
         }
         match terms.len() {
             0 => "Nothing counts, so the value is 0".to_owned(),
-            1 => format!("Only {} counts", self.value),
+            1 => format!("One term, so the value is {}", self.value),
             _ => format!("{} = {}", terms.join(" xor "), self.value),
         }
     }

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::fmt;
 
 use super::{NodeId, TreeError};
-use crate::words::{elided, one_line};
+use crate::words::{elided, one_line, plain_digits};
 
 const MAX_NAME_CHARS: usize = 200;
 
@@ -41,7 +41,7 @@ impl PartialOrd for Word {
 
 impl Name {
     pub(crate) fn parse(text: &str) -> Result<Self, TreeError> {
-        let text = text.trim();
+        let text = &*plain_digits(text.trim());
         let plain = text == "0" || text.starts_with(|c: char| matches!(c, '1'..='9'));
         if plain && let Ok(number) = text.parse() {
             return Ok(Self::Number(number));

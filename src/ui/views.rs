@@ -71,7 +71,7 @@ impl Views {
         Panel::top("menu").frame(side(8, 3)).show(ui, |ui| menu::show(ui, scope, &self.options));
         Panel::bottom("status").frame(side(16, 0)).show(ui, |ui| status::show(ui, scope));
         if bench.has_archive() {
-            let width = if is_narrow { 224.0 } else { 264.0 };
+            let width = if is_narrow { 236.0 } else { 264.0 };
             Panel::left("archive")
                 .frame(side(8, 12))
                 .resizable(false)

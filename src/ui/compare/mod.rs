@@ -51,6 +51,8 @@ pub(super) struct CompareTab {
     columns: Derived<ColumnsKey, Columns>,
     map: Map,
     pins: [Option<Pin>; 2],
+    /// The pinned trees have the whole tab.
+    is_enlarged: bool,
     pair: Derived<[Same<Case>; 2], [Side; 2]>,
     canvases: [Canvas; 2],
 }
@@ -69,6 +71,10 @@ impl CompareTab {
             return;
         };
         padded(18, 10).show(ui, |ui| {
+            self.is_enlarged &= self.pins.iter().any(Option::is_some);
+            if self.is_enlarged {
+                return self.pinned(ui, scope, focus);
+            }
             self.toolbar(ui, scope, sweep);
             let height = ui.available_height();
             self.map_and_plot(
@@ -194,8 +200,11 @@ impl CompareTab {
                     (self.pins[index], self.canvases[index]) = (Some(here.clone()), Canvas::default());
                 }
             }
-            if self.pins.iter().any(Option::is_some) && ui.button("Unpin").clicked() {
-                self.pins = Default::default();
+            if self.pins.iter().any(Option::is_some) {
+                self.is_enlarged ^= chip(ui, self.is_enlarged, "Enlarge").clicked();
+                if ui.button("Unpin").clicked() {
+                    self.pins = Default::default();
+                }
             }
             ui.add(
                 Label::new(RichText::new(format!("Selected: {}", describe(&here))).font(regular(12.5)).weak())

@@ -106,8 +106,13 @@ impl Dialogs {
         let frame = egui::Frame::window(ui.style());
         let id = Id::unique(("dialog", kind, bench.preview.is_some()));
         // It hangs from its top, so that its controls stay put when it grows.
-        let area = Modal::default_area(id)
-            .anchor(egui::Align2::CENTER_TOP, [0.0, ((ui.content_rect().height() - 600.0) / 2.0).max(20.0)]);
+        let height = if matches!(self.open, None | Some(Dialog::New(_) | Dialog::Help(_) | Dialog::Details(_))) {
+            600.0
+        } else {
+            300.0
+        };
+        let top = ((ui.content_rect().height() - height) / 2.0).max(20.0);
+        let area = Modal::default_area(id).anchor(egui::Align2::CENTER_TOP, [0.0, top]);
         let response = Modal::new(id).area(area).frame(frame).show(ui, |ui| {
             match (&mut self.open, &bench.preview, &bench.import_report) {
                 (Some(Dialog::New(form)), ..) => form.show(ui, &mut turn),

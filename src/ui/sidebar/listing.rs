@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use crate::ExperimentId;
-use crate::archive::{GroupId, Query, Summary};
+use crate::archive::{GroupId, Membership, Query, Summary};
 use crate::workbench::Same;
 
 type Summaries = Arc<Vec<Arc<Summary>>>;
@@ -33,6 +33,13 @@ impl Entry {
             group,
             is_nested,
         }
+    }
+
+    /// Under its group's heading, a case need not repeat it.
+    pub(super) fn short_title(&self) -> String {
+        let group = self.members[0].group.as_ref().filter(|_| self.is_nested);
+        let is_default = |group: &&Membership| self.title() == format!("{}, case {}", group.title, group.case);
+        group.filter(is_default).map_or_else(|| self.title().to_owned(), |group| format!("Case {}", group.case))
     }
 
     pub(super) fn title(&self) -> &str {

@@ -213,7 +213,7 @@ fn paint_entry(ui: &Ui, scope: &Scope<'_>, entry: &Entry, rect: Rect, is_unfolde
     if let Some((_, flag, colour)) = flags.into_iter().find(|flag| flag.0) {
         title.max.x = cell(ui, title, Align::Max, flag, regular(11.5), colour).left() - 6.0;
     }
-    cell(ui, title, Align::Min, entry.title(), bold(13.0), palette.text);
+    cell(ui, title, Align::Min, &entry.short_title(), bold(13.0), palette.text);
     let about = entry.members[0].head.as_ref().map_or("It cannot be read".to_owned(), |head| match entry.group {
         Some(_) => format!("{} · {}", head.problem.title(), counted(entry.members.len(), "case")),
         None => head.describe(),
