@@ -2,6 +2,10 @@
 
 use std::process::Command;
 
+/// As in the binary.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 pub(crate) const BINARY: &str = env!("CARGO_BIN_EXE_nimgrove");
 
 /// The test that `nimgrove gen` prints for these flags.

@@ -107,6 +107,13 @@ impl Archive {
         summaries(&self.connection, i64::MIN..=i64::MAX)
     }
 
+    /// At most `count`.
+    pub(crate) fn newest_summaries(&self, count: i64) -> Result<Vec<Summary>, Error> {
+        let last: i64 =
+            self.connection.query_row("SELECT coalesce(max(id), 0) FROM experiments", [], |row| row.get(0))?;
+        summaries(&self.connection, last.saturating_sub(count - 1)..=last)
+    }
+
     pub(crate) fn summary(&self, id: ExperimentId) -> Result<Summary, Error> {
         summary(&self.connection, id)
     }

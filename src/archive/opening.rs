@@ -16,8 +16,9 @@ const SETTINGS: &str = "PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRA
 /// "NimG".
 const APPLICATION_ID: i32 = 0x4e69_6d47;
 pub(super) const PATIENCE: Duration = Duration::from_secs(60);
-/// Checking every page of a larger archive on each start would be felt. `nimgrove verify` does it.
-const CHECKED_WHOLE_UP_TO: u64 = 16 << 20;
+/// Checking every page of a larger archive on each start would be felt. There SQLite refuses a damaged page when it
+/// meets one, every blob has a checksum, and `nimgrove verify` checks the whole.
+const CHECKED_WHOLE_UP_TO: u64 = 2 << 20;
 
 pub(super) fn open(path: &Path, migrations: &[&str]) -> Result<Connection, Error> {
     if path.is_dir() {
@@ -83,7 +84,7 @@ fn version_of(db: &Connection, newest: usize) -> Result<usize, Error> {
 }
 
 fn check_pages(db: &Connection, size: u64) -> Result<(), Error> {
-    let sql = if size <= CHECKED_WHOLE_UP_TO { "PRAGMA quick_check(1)" } else { "PRAGMA quick_check(experiments)" };
+    let sql = if size <= CHECKED_WHOLE_UP_TO { "PRAGMA quick_check(1)" } else { "PRAGMA quick_check(groups)" };
     match db.query_row(sql, [], |row| row.get::<_, String>(0))?.as_str() {
         "ok" => Ok(()),
         fault => Err(Error::new(format!(

@@ -6,7 +6,8 @@ use crate::Error;
 /// Inside the first code fence, if the text has one.
 pub(super) fn inside_fence(text: &str) -> Scanner<'_> {
     let mut scanner = Scanner::new(text);
-    let mut fences = memchr::memmem::find_iter(text.as_bytes(), "```");
+    let first_tick = memchr::memchr(b'`', text.as_bytes()).unwrap_or(text.len());
+    let mut fences = text[first_tick..].match_indices("```").map(|(at, _)| first_tick + at);
     if let (Some(opening), Some(closing)) = (fences.next(), fences.next()) {
         scanner = Scanner::new(&text[..closing]).from(opening);
         scanner.skip_line();

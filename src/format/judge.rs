@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::headings::{find_start, is_heading};
+use super::headings::is_heading;
 use super::scanner::Scanner;
 use crate::position::{K, NumberFault, Position, not_a_number, parse_k, parse_pile, whole_number};
 use crate::problem::CaseCount;
@@ -24,12 +24,21 @@ pub(super) struct Grammar {
     pub(super) edges: bool,
     /// Any n distinct names will do. Otherwise numbers must be 1..n or 0..n-1.
     pub(super) free_names: bool,
+    /// Whether an error must name the first fault, which can take longer than the reading.
+    pub(super) explains: bool,
 }
 
 impl Grammar {
     pub(super) fn of(problem: Problem) -> Self {
         let input = problem.entry().input;
-        Self { problem, case_count: input.case_count, k: input.k, edges: input.edges, free_names: false }
+        Self {
+            problem,
+            case_count: input.case_count,
+            k: input.k,
+            edges: input.edges,
+            free_names: false,
+            explains: true,
+        }
     }
 }
 
@@ -39,8 +48,7 @@ pub(super) struct Refusal {
     pub(super) reached: usize,
 }
 
-pub(super) fn read(text: &str, grammar: Grammar, notes: &mut Vec<String>) -> Result<Vec<Case>, Refusal> {
-    let start = find_start(text).map_err(|error| Refusal { error, reached: 0 })?;
+pub(super) fn read(start: Scanner<'_>, grammar: Grammar, notes: &mut Vec<String>) -> Result<Vec<Case>, Refusal> {
     // A lone number followed by a row of two is `n` and an edge, not a case count.
     let mut second_line = start;
     second_line.skip_line();
@@ -153,6 +161,9 @@ impl<'a> Reader<'a> {
             unchecked.push(self.case().map_err(in_case)?);
         }
         let ending = self.ending(&unchecked, has_count);
+        if !self.grammar.explains {
+            ending.clone()?;
+        }
         let problem = self.grammar.problem;
         let is_large = self.scanner.at > 200_000 && announced > 1;
         let checked: Vec<_> = match is_large {
@@ -199,7 +210,9 @@ impl<'a> Reader<'a> {
         let first_edge = self.scanner;
         let body = self.edges(count).and_then(|edges| Ok((edges, self.piles(count)?)));
         let (tree, piles) = match body {
-            Err(error) if self.grammar.edges => return Err(explain_missing_rows(error, first_edge, count)),
+            Err(error) if self.grammar.edges && self.grammar.explains => {
+                return Err(explain_missing_rows(error, first_edge, count));
+            }
             other => other?,
         };
         // The path is made only now that its piles have shown `n` to be true.
@@ -245,13 +258,18 @@ impl<'a> Reader<'a> {
 
     fn numbered_edges(&mut self, count: usize) -> Result<(Names, Vec<Edge>), Error> {
         let first_edge = self.scanner;
-        let mut edges: Vec<Edge> = self.reserve(count - 1, 4);
-        while edges.len() < count - 1 {
-            edges.push([self.node(count, edges.len())?, self.node(count, edges.len())?]);
+        let (wanted, in_range) =
+            (2 * (count - 1), |number: u64| (number <= count as u64).then(|| NodeId::new(number as usize)));
+        let mut ends: Vec<NodeId> = self.reserve(wanted, 2);
+        self.scanner.plain_numbers(&mut ends, wanted, in_range);
+        while ends.len() < wanted {
+            ends.push(self.unusual_node(count, ends.len() / 2)?);
+            self.scanner.plain_numbers(&mut ends, wanted, in_range);
         }
-        let ends = edges.as_flattened_mut();
-        if ends.iter().min() != Some(&NodeId::FIRST) {
-            ends.iter_mut().for_each(|node| *node = NodeId::new(node.index() - 1));
+        let first = ends.iter().fold(1, |least, node| node.index().min(least));
+        let edges =
+            ends.chunks_exact(2).map(|pair| [pair[0], pair[1]].map(|node| NodeId::new(node.index() - first))).collect();
+        if first == 1 {
             return Ok((Names::from_one(count), edges));
         }
         if let Some(index) = ends.iter().position(|node| node.index() == count) {
@@ -262,19 +280,9 @@ impl<'a> Reader<'a> {
         Ok((Names::Run { first: 0, len: count }, edges))
     }
 
-    /// A number from 0 to `count`, as it is written.
-    #[inline]
-    fn node(&mut self, count: usize, edges_found: usize) -> Result<NodeId, Error> {
-        let before = self.scanner.at;
-        match self.scanner.plain_number() {
-            Some(number) if number <= count as u64 => Ok(NodeId::new(number as usize)),
-            _ => self.unusual_node(before, count, edges_found),
-        }
-    }
-
+    /// A number from 0 to `count`, however it is written.
     #[cold]
-    fn unusual_node(&mut self, at: usize, count: usize, edges_found: usize) -> Result<NodeId, Error> {
-        self.scanner.at = at;
+    fn unusual_node(&mut self, count: usize, edges_found: usize) -> Result<NodeId, Error> {
         if self.has_ended() {
             return Err(too_few(count - 1, "edge", edges_found));
         }
@@ -315,12 +323,13 @@ impl<'a> Reader<'a> {
             return Ok(Vec::new());
         }
         let mut piles = self.reserve(count, 2);
+        self.scanner.plain_numbers(&mut piles, count, Some);
         while piles.len() < count {
-            piles.push(match self.scanner.plain_number() {
-                Some(pile) => pile,
-                None if self.has_ended() => return Err(too_few(count, "pile", piles.len())),
-                None => self.parsed("a pile", parse_pile)?,
-            });
+            if self.has_ended() {
+                return Err(too_few(count, "pile", piles.len()));
+            }
+            piles.push(self.parsed("a pile", parse_pile)?);
+            self.scanner.plain_numbers(&mut piles, count, Some);
         }
         Ok(piles)
     }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::edge_list::Rows;
 use super::headings::find_start;
 use super::judge::{self, Grammar, Refusal};
+use super::scanner::Scanner;
 use super::{check_size, parents};
 use crate::position::Position;
 use crate::problem::CaseCount;
@@ -118,19 +119,20 @@ impl Reading {
 
     /// A complete reading in a judge's layout wins. Failing that, Hackenbush takes an edge list.
     fn unprompted(text: &str, problems: &[Problem], may_be_edges: bool) -> Result<Vec<Self>, Error> {
-        let (mut readings, mut refusals) = (Vec::new(), Vec::new());
-        for &problem in problems {
-            let mut notes = Vec::new();
-            match judge::read(text, Grammar::of(problem), &mut notes) {
-                Ok(cases) => {
-                    if may_be_edges && !problem.has_piles() && is_also_edge_list(text) {
-                        notes.push("This is read in the judge's layout. It could also be a list of edges: for that, choose the layout \"edges\".".to_owned());
-                    }
-                    readings.push(Self { cases, layout: Layout::Judge, notes });
-                }
-                Err(refusal) => refusals.push((problem, refusal)),
+        let start = find_start(text);
+        let fitting = |&problem: &Problem| {
+            let (start, mut notes) = (start.clone().ok()?, Vec::new());
+            let cases = judge::read(start, Grammar { explains: false, ..Grammar::of(problem) }, &mut notes).ok()?;
+            if may_be_edges && !problem.has_piles() && is_also_edge_list(text, start) {
+                notes.push(
+                    "This is read in the judge's layout. It could also be a list of edges: for that, choose the \
+                     layout \"edges\"."
+                        .to_owned(),
+                );
             }
-        }
+            Some(Self { cases, layout: Layout::Judge, notes })
+        };
+        let readings: Vec<Self> = problems.iter().filter_map(fitting).collect();
         if !readings.is_empty() {
             return Ok(readings);
         }
@@ -146,36 +148,43 @@ impl Reading {
                     .collect())
             }
             Some(Err(error)) if error == crate::tree::TreeError::TooLarge.into() => Err(error),
-            _ => Err(likeliest_error(text, refusals, may_be_edges)),
+            _ => {
+                let error = start.map_or_else(|error| error, |start| likeliest_error(start, problems));
+                let pointer = "For a bare edge list or parent array, give --layout edges, parents0 or parents1.";
+                Err(if may_be_edges && Scanner::new(text).peek().is_some() {
+                    error.with_flag_advice(pointer)
+                } else {
+                    error
+                })
+            }
         }
     }
 }
 
 /// `1 3`, `0 1`, `1 2` is both one case of three nodes and three edges.
-fn is_also_edge_list(text: &str) -> bool {
-    find_start(text).is_ok_and(|start| start.rest_of_line().take(3).count() == 2)
+fn is_also_edge_list(text: &str, start: Scanner<'_>) -> bool {
+    start.rest_of_line().take(3).count() == 2
         && Rows::scan(text, false).is_ok_and(|rows| rows.is_edge_list() && rows.tree(&mut Vec::new()).is_ok())
 }
 
 /// The error of the problem whose first line fits, and among those of the one that read furthest.
-fn likeliest_error(text: &str, refusals: Vec<(Problem, Refusal)>, point_to_layouts: bool) -> Error {
-    let first_line = find_start(text).map_or(0, |start| start.rest_of_line().take(3).count());
+fn likeliest_error(start: Scanner<'_>, problems: &[Problem]) -> Error {
+    let first_line = start.rest_of_line().take(3).count();
     let fits_first_line = |problem: Problem| first_line == 1 + usize::from(problem.entry().input.k);
-    let was_guessed = refusals.len() > 1;
-    let likeliest =
-        refusals.into_iter().rev().max_by_key(|(problem, refusal)| (fits_first_line(*problem), refusal.reached));
-    let Some((problem, Refusal { mut error, reached })) = likeliest else { return Error::new("no problem fits") };
-    if super::scanner::Scanner::new(text).peek().is_none() {
-        return error;
+    let refusal =
+        |&problem: &Problem| Some((problem, judge::read(start, Grammar::of(problem), &mut Vec::new()).err()?));
+    let likeliest = problems
+        .iter()
+        .rev()
+        .filter_map(refusal)
+        .max_by_key(|(problem, refusal)| (fits_first_line(*problem), refusal.reached));
+    match likeliest {
+        None => Error::new("no problem fits"),
+        Some((_, Refusal { error, .. })) if problems.len() == 1 => error,
+        Some((problem, Refusal { error, .. })) => {
+            error.with_advice(format!("That is as {problem}; no other problem fits either."))
+        }
     }
-    if was_guessed && reached > 0 {
-        error = error.with_advice(format!("That is as {problem}; no other problem fits either."));
-    }
-    if point_to_layouts {
-        error =
-            error.with_flag_advice("For a bare edge list or parent array, give --layout edges, parents0 or parents1.");
-    }
-    error
 }
 
 /// Reads the window's text pane, which shows `shown`. What the text does not say, such as the root, carries over.
@@ -183,8 +192,8 @@ pub(crate) fn read_pane(text: &str, shown: &Case) -> Result<Case, Error> {
     check_size(text.len() as u64)?;
     let text = &*plain_digits(text);
     let grammar = Grammar { free_names: true, ..super::judge_writer::pane_grammar(shown) };
-    let mut notes = Vec::new();
-    let mut read = |case_count: CaseCount| judge::read(text, Grammar { case_count, ..grammar }, &mut notes);
+    let (start, mut notes) = (find_start(text)?, Vec::new());
+    let mut read = |case_count: CaseCount| judge::read(start, Grammar { case_count, ..grammar }, &mut notes);
     // The pane shows no case count, but a test pasted into it may have one.
     let cases = read(CaseCount::Never).or_else(|refusal| read(grammar.case_count).map_err(|_| refusal.error))?;
     let [case] = cases.as_slice() else {

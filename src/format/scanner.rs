@@ -73,8 +73,10 @@ fn starts_comment(text: &str) -> bool {
     starts_with_any(&["#", "//", "```", "~~~"]) && !starts_with_any(&SPOILT_CELLS)
 }
 
+const LINE_BREAKS: [char; 7] = ['\n', '\r', '\u{b}', '\u{c}', '\u{85}', '\u{2028}', '\u{2029}'];
+
 fn is_line_break(c: char) -> bool {
-    matches!(c, '\n' | '\r' | '\u{b}' | '\u{c}' | '\u{85}' | '\u{2028}' | '\u{2029}')
+    LINE_BREAKS.contains(&c)
 }
 
 fn is_dash(c: char) -> bool {
@@ -143,6 +145,19 @@ impl<'a> Scanner<'a> {
         Some(number)
     }
 
+    /// Appends plain numbers to `out`, for as long as `accept` takes them and `out` is shorter than `len`.
+    #[inline]
+    pub(super) fn plain_numbers<T>(&mut self, out: &mut Vec<T>, len: usize, accept: impl Fn(u64) -> Option<T>) {
+        // On a copy, the place in the text stays in a register.
+        let (mut ahead, mut at) = (*self, self.at);
+        out.extend((out.len()..len).map_while(|_| {
+            let item = accept(ahead.plain_number()?)?;
+            at = ahead.at;
+            Some(item)
+        }));
+        self.at = at;
+    }
+
     pub(super) fn peek(mut self) -> Option<Token<'a>> {
         self.token()
     }
@@ -198,8 +213,8 @@ impl<'a> Scanner<'a> {
 
     /// Lines are counted only here, when a message needs one.
     pub(super) fn line_of(&self, offset: usize) -> usize {
-        let before = &self.text[..offset];
-        1 + before.matches(is_line_break).count() - before.matches("\r\n").count()
+        let count = |part: &str| memchr::memmem::find_iter(&self.text.as_bytes()[..offset], part).count();
+        1 + LINE_BREAKS.iter().map(|c| count(c.encode_utf8(&mut [0; 4]))).sum::<usize>() - count("\r\n")
     }
 
     pub(super) fn error_at(&self, offset: usize, message: impl std::fmt::Display) -> Error {

@@ -19,6 +19,7 @@ pub(super) fn all_roots(position: &Position) -> Vec<Grundy> {
     place_piles(chains, &position.piles, &mut passes.values);
     passes.run(position.k);
     let Passes { values, below: mut by_name, .. } = passes;
+    by_name.truncate(values.len());
     for (value, &place) in by_name.iter_mut().zip(&chains.place) {
         *value = values[place as usize];
     }
@@ -45,37 +46,49 @@ pub(super) struct Passes<'a> {
     below: Vec<u64>,
     /// Each chain's ring, at the chain's own places: the piles outside the current subtree, by distance modulo k.
     rings: Vec<u64>,
+    /// The xor of the piles on each node's lone leaves. As one, they cost the same few steps at every node, with no
+    /// jump to mispredict.
+    leaves: Vec<u64>,
 }
 
 impl<'a> Passes<'a> {
     pub(super) fn new(chains: &'a Chains) -> Self {
         let count = chains.place.len();
-        let in_long_chains = chains.lengths.iter().sum::<u32>() as usize;
-        Self { chains, values: vec![0; count], below: vec![0; count], rings: vec![0; in_long_chains] }
+        let in_long_chains = count - chains.leaf_parents.len();
+        let [rings, leaves] = [(); 2].map(|()| vec![0; in_long_chains]);
+        Self { chains, values: vec![0; count], below: vec![0; count + 1], rings, leaves }
     }
 
     /// Turns `values` from piles into Grundy values.
     pub(super) fn run(&mut self, k: K) {
         // No distance reaches a k past the number of nodes, so all such k are alike, and sums of places stay small.
         let k = (k.get() as usize).min(self.values.len() + 1);
+        let first_leaf = self.rings.len();
+        for (&parent, pile) in self.chains.leaf_parents.iter().zip(&self.values[first_leaf..]) {
+            self.leaves[parent as usize] ^= pile;
+        }
         self.upward(k);
         self.downward(k);
+        // A parent's leaves differ only where their own pile, two steps from the others, is at a multiple of k.
+        for (&parent, value) in self.chains.leaf_parents.iter().zip(&mut self.values[first_leaf..]) {
+            *value = self.below[parent as usize] ^ if k == 2 { *value } else { 0 };
+            self.leaves[parent as usize] = 0;
+        }
     }
 
     fn upward(&mut self, k: usize) {
-        let Self { chains, values, below, rings } = self;
+        let Self { chains, values, below, rings, leaves } = self;
         let mut end = rings.len();
-        below[end..].copy_from_slice(&values[end..]);
         let mut branches = chains.branches.iter().rev().peekable();
         for &length in chains.lengths.iter().rev() {
             let top = end - length as usize;
             for node in (top..end).rev() {
+                below[node + 1] ^= leaves[node];
                 while let Some(branch) = branches.next_if(|branch| branch.parent as usize == node) {
                     xor_branch_in(below, branch);
                 }
-                let at = |below: &[u64], place: usize| if place < end { below[place] } else { 0 };
-                below[node] = values[node] ^ at(below, node + k);
-                values[node] = at(below, node + k - 1);
+                below[node] = values[node] ^ entry(below, node + k, end);
+                values[node] = entry(below, node + k - 1, end);
             }
             end = top;
         }
@@ -84,53 +97,56 @@ impl<'a> Passes<'a> {
         rings[..first_chain.len().min(k)].fill(0);
     }
 
+    /// Leaves in `below`, at each node, the value of its lone leaves but for their own piles.
     fn downward(&mut self, k: usize) {
-        let Self { chains, values, below, rings } = self;
-        let mut branches = chains.branches.as_slice();
-        let mut top = 0;
+        let Self { chains, values, below, rings, leaves } = self;
+        let before = |slot: usize| if slot == 0 { k - 1 } else { slot - 1 };
+        let after = |slot: usize| if slot + 1 == k { 0 } else { slot + 1 };
+        let (mut branches, mut top) = (chains.branches.as_slice(), 0);
         for &length in &chains.lengths {
             let end = top + length as usize;
-            let at = |below: &[u64], place: usize| if place < end { below[place] } else { 0 };
             let (ring, later_rings) = rings[top..].split_at_mut(length as usize);
             // The chain's top already has its parent's value in; `turn` is the node's offset modulo k.
             let (mut value, mut turn) = (0, 0);
             for node in top..end {
                 value ^= values[node] ^ ring[turn];
                 values[node] = value;
-                ring[turn] ^= below[node] ^ at(below, node + k);
+                ring[turn] ^= below[node] ^ entry(below, node + k, end);
 
-                let here = branches.iter().take_while(|branch| branch.parent as usize == node).count();
-                let (side_branches, later) = branches.split_at(here);
-                branches = later;
-                for branch in side_branches {
-                    xor_branch_in(below, branch);
-                    let mut slot = turn;
-                    for &entry in &below[branch.top as usize..][..k.min(branch.length as usize)] {
-                        slot = if slot == 0 { k - 1 } else { slot - 1 };
-                        // A ring longer than its chain would be read only in its first slots.
-                        if let Some(slot) = ring.get_mut(slot) {
-                            *slot ^= entry;
-                        }
+                // The side branches leave `below` for the ring. A ring longer than its chain would be read only in
+                // its first slots.
+                let mut add_to_ring = |slot: usize, piles: u64| {
+                    if let Some(slot) = ring.get_mut(slot) {
+                        *slot ^= piles;
                     }
+                };
+                below[node + 1] ^= leaves[node];
+                add_to_ring(before(turn), leaves[node]);
+                let mut here = 0;
+                while let Some(branch) = branches.get(here).filter(|branch| branch.parent as usize == node) {
+                    let mut slot = turn;
+                    for depth in 0..branch.length as usize {
+                        let piles = below[branch.top as usize + depth];
+                        below[node + 1 + depth] ^= piles;
+                        slot = before(slot);
+                        add_to_ring(slot, if depth < k { piles } else { 0 });
+                    }
+                    here += 1;
                 }
-                turn = if turn + 1 == k { 0 } else { turn + 1 };
-                for branch in side_branches {
+
+                // All the piles at one distance from `node`, modulo k.
+                turn = after(turn);
+                let around = |below: &[u64], slot: usize, depth: usize| {
+                    entry(ring, slot, ring.len()) ^ entry(below, node + 1 + depth, end)
+                };
+                below[node] = value ^ around(below, turn, k.saturating_sub(2));
+                for branch in branches.split_off(..here).unwrap_or_default() {
                     let (side, length) = (branch.top as usize, branch.length as usize);
                     let (mut slot, mut depth) = (turn, k.saturating_sub(2));
-                    // All piles at one distance from `node`, less the branch's own.
-                    let outside = |slot: usize, depth: usize| {
-                        ring[slot] ^ at(below, node + 1 + depth) ^ if depth < length { below[side + depth] } else { 0 }
-                    };
-                    if length == 1 {
-                        // A lone leaf needs no ring: it is finished here.
-                        values[side] = value ^ outside(slot, depth) ^ if k == 1 { below[side] } else { 0 };
-                        continue;
-                    }
                     values[side] ^= value;
-                    for entry in &mut later_rings[side - end..][..k.min(length)] {
-                        *entry = outside(slot, depth);
-                        slot = if slot + 1 == k { 0 } else { slot + 1 };
-                        depth = if depth == 0 { k - 1 } else { depth - 1 };
+                    for outside in &mut later_rings[side - end..][..k.min(length)] {
+                        *outside = around(below, slot, depth) ^ entry(below, side + depth, side + length);
+                        (slot, depth) = (after(slot), before(depth));
                     }
                 }
             }
@@ -139,7 +155,12 @@ impl<'a> Passes<'a> {
     }
 }
 
-/// Xors a side chain's entries into those of the chain that it hangs from. Doing it again takes them out.
+/// Entries from `end` on belong to another chain, and count as zero.
+fn entry(entries: &[u64], place: usize, end: usize) -> u64 {
+    if place < end { entries[place] } else { 0 }
+}
+
+/// Xors a side chain's entries into those of the chain that it hangs from.
 fn xor_branch_in(below: &mut [u64], branch: &Branch) {
     let (parent, top) = (branch.parent as usize, branch.top as usize);
     for depth in 0..branch.length as usize {

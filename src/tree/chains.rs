@@ -12,8 +12,10 @@ pub(crate) struct Chains {
     pub(crate) place: Vec<u32>,
     /// The length of every chain longer than one node, in order of place.
     pub(crate) lengths: Vec<u32>,
-    /// Every chain but the first, in order of the place that it hangs from.
+    /// Each of those but the first, in order of the place that it hangs from.
     pub(crate) branches: Vec<Branch>,
+    /// For each chain of a single leaf, in order of place, the place that it hangs from.
+    pub(crate) leaf_parents: Vec<u32>,
 }
 
 /// A chain as seen from the node that it hangs from.
@@ -35,26 +37,27 @@ impl Chains {
             height[parent] = height[node] + 1;
         }
 
-        // Backwards, the first child met is the tallest. A height that has served is overwritten by the number
-        // of children met so far.
+        // Backwards, the first child met is the tallest. A height that has served is overwritten by whether a child
+        // has been met.
         let mut place = vec![0_u32; count];
         let mut next_top = height[tree.centre()] + 1;
         let mut lengths = vec![next_top];
-        let mut unsorted = Vec::with_capacity(count);
+        // Every node is written down as a branch, and the end moves on only if it is one. A jump here would be
+        // mispredicted about every other time.
+        let (mut hung, mut end) = (vec![Branch::default(); count], 0);
         height[tree.centre()] = 0;
         for &[node, parent] in tree.peeled().iter().rev() {
             let length = std::mem::take(&mut height[node]) + 1;
-            height[parent] += 1;
-            if height[parent] == 1 {
-                place[node] = place[parent] + 1;
-            } else {
-                place[node] = next_top;
-                unsorted.push(Branch { parent: place[parent], top: next_top, length });
-                next_top += length;
-            }
+            let starts_chain = std::mem::replace(&mut height[parent], 1) == 1;
+            hung[end] = Branch { parent: place[parent], top: next_top, length };
+            place[node] = std::hint::select_unpredictable(starts_chain, next_top, place[parent] + 1);
+            next_top += length * u32::from(starts_chain);
+            end += usize::from(starts_chain);
         }
-        lengths.extend(unsorted.iter().map(|branch| branch.length).take_while(|&length| length > 1));
-        Self { place, lengths, branches: sorted_by_parent(&unsorted, height) }
+        let (long, leaves) = hung[..end].split_at(hung[..end].partition_point(|branch| branch.length > 1));
+        lengths.extend(long.iter().map(|branch| branch.length));
+        let leaf_parents = leaves.iter().map(|leaf| leaf.parent).collect();
+        Self { place, lengths, branches: sorted_by_parent(long, height), leaf_parents }
     }
 
     pub(crate) fn place_of(&self, node: NodeId) -> usize {
@@ -63,8 +66,8 @@ impl Chains {
 
     /// A longest path passes through the centre: down the first chain, and down the longest branch beside it.
     pub(super) fn diameter(&self) -> usize {
-        let beside = self.branches.first().filter(|branch| branch.parent == 0).map_or(0, |branch| branch.length);
-        (self.lengths[0] - 1 + beside) as usize
+        let beside = self.branches.first().filter(|branch| branch.parent == 0).map(|branch| branch.length);
+        (self.lengths[0] - 1 + beside.unwrap_or(self.leaf_parents.contains(&0).into())) as usize
     }
 }
 

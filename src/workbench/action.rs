@@ -277,7 +277,7 @@ impl Workbench {
         self.keeper.ask(move |keeper| {
             let report = ImportReport { imported: keeper.archive()?.import(&batch)?, ..ImportReport::default() };
             keeper.tell(Notice::info(report.summary()));
-            keeper.show(report.imported[shown].id)
+            keeper.show_imported(&report.imported[shown], &batch.experiments[shown])
         });
     }
 }

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use super::Notice;
 use super::jobs::{Busy, Jobs};
-use crate::archive::{Reference, RevisionSummary, Summary};
+use crate::archive::{Arrival, Imported, Reference, RevisionSummary, Summary};
 use crate::error::ErrorKind;
 use crate::experiment::{Change, Edit, Origin, RevisionNumber};
 use crate::format::Batch;
@@ -17,6 +17,7 @@ use crate::{Archive, Case, Error, Experiment, ExperimentId, assets};
 
 /// How often the archive is checked for changes by other programs.
 const WATCH_EVERY: Duration = Duration::from_millis(400);
+const FIRST_PAGE: i64 = 100;
 const LAST_OPEN: &str = "open experiment";
 const HAS_EXAMPLES: &str = "examples offered";
 
@@ -72,6 +73,7 @@ impl KeeperLink {
             archive: None,
             shelf: Shelf::default(),
             unsaved: VecDeque::new(),
+            spare: None,
             seen_version: 0,
             outbox,
             jobs: jobs.clone(),
@@ -113,6 +115,8 @@ pub(super) struct Keeper {
     archive: Option<Archive>,
     shelf: Shelf,
     unsaved: VecDeque<Change>,
+    /// A case that need not be read and solved again: the one before the open one, or one just imported.
+    spare: Option<(Reference, Case)>,
     seen_version: i64,
     outbox: Sender<News>,
     jobs: Jobs,
@@ -187,6 +191,7 @@ impl Keeper {
             }
         };
         self.shelf = Shelf { path, status: Some(Ok(())), ..Shelf::default() };
+        self.spare = None;
         let archive = self.archive.insert(archive);
         if offers_examples && archive.setting(HAS_EXAMPLES)?.is_none() {
             if archive.summaries()?.is_empty() {
@@ -194,12 +199,14 @@ impl Keeper {
             }
             self.archive()?.set_setting(HAS_EXAMPLES, 1)?;
         }
-        // The experiment is shown before the list is read, so that a long list does not delay it.
-        if let Some(id) = self.archive()?.setting(LAST_OPEN)?.map(ExperimentId)
-            && self.load(id).is_ok()
-        {
-            self.publish();
+        // The experiment and the top of the list are shown first, so that a long list does not delay them.
+        self.shelf.summaries =
+            Arc::new(self.archive()?.newest_summaries(FIRST_PAGE)?.into_iter().map(Arc::new).collect());
+        let last_open = self.archive()?.setting(LAST_OPEN)?.map(ExperimentId);
+        if last_open.is_none_or(|id| self.load(id).is_err()) {
+            self.open_any();
         }
+        self.publish();
         self.refresh()?;
         self.open_any();
         Ok(())
@@ -252,17 +259,17 @@ impl Keeper {
     }
 
     pub(super) fn load(&mut self, id: ExperimentId) -> Result<(), Error> {
-        let known = self.shelf.open.clone().filter(|open| open.summary.id == id);
+        let known = [self.spare.clone(), self.open_case()];
         let archive = self.archive()?;
         let mut read = || {
             // Results from an older solver are shown as missing if they cannot be replaced now.
             archive.impatiently(|archive| archive.refresh_results(Some(id))).ok();
             let summary = Arc::new(archive.summary(id)?);
-            let (revision, case) = match &known {
-                Some(open) if summary.head.as_ref().is_some_and(|head| head.number == open.revision) => {
-                    (open.revision, open.case.clone())
-                }
-                _ => archive.load(Reference::head(id))?,
+            let head = summary.head.as_ref().map(|head| head.number);
+            let known = known.iter().flatten().find(|(reference, _)| *reference == Reference { id, revision: head });
+            let (revision, case) = match head.zip(known) {
+                Some((head, (_, case))) => (head, case.clone()),
+                None => archive.load(Reference::head(id))?,
             };
             let history = Arc::new(archive.history(id, 0)?.into_iter().map(Arc::new).collect());
             let expected = archive.expected_answer(id, revision)?.map(Arc::from);
@@ -273,8 +280,15 @@ impl Keeper {
         })?;
         self.shelf.damaged.remove(&id);
         self.relist(open.summary.clone());
+        self.spare = self.open_case().filter(|(old, _)| *old != Reference::to(id, open.revision)).or(self.spare.take());
         self.shelf.open = Some(open);
         Ok(())
+    }
+
+    /// `None` while it has unsaved edits, and so is no revision.
+    fn open_case(&self) -> Option<(Reference, Case)> {
+        let open = self.shelf.open.as_ref().filter(|_| self.unsaved.is_empty())?;
+        Some((Reference::to(open.summary.id, open.revision), open.case.clone()))
     }
 
     fn relist(&mut self, summary: Arc<Summary>) {
@@ -288,8 +302,15 @@ impl Keeper {
 
     /// Adds `batch`, even if the archive has its like, and opens it.
     pub(super) fn create(&mut self, batch: &Batch) -> Result<(), Error> {
-        let id = self.archive()?.create(batch)?[0].id;
-        self.show(id)
+        let imported = self.archive()?.create(batch)?;
+        self.show_imported(&imported[0], &batch.experiments[0])
+    }
+
+    pub(super) fn show_imported(&mut self, imported: &Imported, experiment: &Experiment) -> Result<(), Error> {
+        if imported.arrival == Arrival::Added {
+            self.spare = Some((Reference::to(imported.id, experiment.head), experiment.head()?));
+        }
+        self.show(imported.id)
     }
 
     pub(super) fn show(&mut self, id: ExperimentId) -> Result<(), Error> {
@@ -307,6 +328,7 @@ impl Keeper {
 
     /// The new verdict is published first, and saved after.
     pub(super) fn edit(&mut self, id: ExperimentId, edits: &[Edit]) -> Result<(), Error> {
+        self.spare = self.open_case();
         let open = self.open_mut(id)?;
         let change = Change::of(&open.case, edits)?;
         if change.case == open.case {

@@ -28,14 +28,14 @@ impl Study {
         let same_rooting = |earlier: &&Self| {
             Arc::ptr_eq(&earlier.case.position.tree, &position.tree) && earlier.case.position.root == position.root
         };
-        let answer = case.answer();
-        let rooted = match earlier.filter(same_rooting) {
+        let root = || match earlier.filter(same_rooting) {
             Some(earlier) => earlier.board.rooted.clone(),
             None => Arc::new(Rooted::new(&position.tree, position.root)),
         };
+        let (rooted, (answer, diameter)) = rayon::join(root, || (case.answer(), position.tree.diameter()));
         let board = Board::new(case.problem.game(), position, rooted);
         let reason = board.reason();
-        let (moves, diameter) = (board.winning_moves(reason.value), position.tree.diameter());
+        let moves = board.winning_moves(reason.value);
         Self {
             can_move: board.stalling_move().is_some(),
             answer,

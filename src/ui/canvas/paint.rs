@@ -137,16 +137,23 @@ impl Brush<'_> {
     fn crowds(&self) {
         let mut mesh = Mesh::default();
         for crowd in &self.sight.crowds {
-            let (rect, all) = (crowd.rect, crowd.slots.len());
+            let mut stripe = |from: f32, to: f32, colour: Color32| {
+                let first = mesh.vertices.len() as u32;
+                for (end, share) in [(0, from), (1, from), (0, to), (1, to)] {
+                    mesh.colored_vertex(crowd.ends[end] + crowd.across * share, colour);
+                }
+                mesh.add_triangle(first, first + 1, first + 2);
+                mesh.add_triangle(first + 1, first + 2, first + 3);
+            };
+            let (all, pixel) = (crowd.slots.len(), 1.0 / crowd.across.length().max(2.0));
             match self.scene.losing_among(crowd.slots.clone()) {
-                _ if !self.shows_winners() => mesh.add_colored_rect(rect, self.palette.weak),
-                0 => mesh.add_colored_rect(rect, self.palette.first),
-                losing if losing == all => mesh.add_colored_rect(rect, self.palette.second),
+                _ if !self.shows_winners() => stripe(0.0, 1.0, self.palette.weak),
+                0 => stripe(0.0, 1.0, self.palette.first),
+                losing if losing == all => stripe(0.0, 1.0, self.palette.second),
                 losing => {
-                    let share = (losing as f32 / all as f32).clamp(1.0 / rect.height(), 1.0 - 1.0 / rect.height());
-                    let (first, second) = rect.split_top_bottom_at_fraction(1.0 - share);
-                    mesh.add_colored_rect(first, self.palette.first);
-                    mesh.add_colored_rect(second, self.palette.second);
+                    let winning = (1.0 - losing as f32 / all as f32).clamp(pixel, 1.0 - pixel);
+                    stripe(0.0, winning, self.palette.first);
+                    stripe(winning, 1.0, self.palette.second);
                 }
             }
         }

@@ -7,12 +7,15 @@ use std::ops::Range;
 
 use egui::{Pos2, Rect, Vec2, vec2};
 
-use crate::tree::{Arrangement, NodeId, Point};
+use crate::tree::{Arrangement, Drawing, NodeId, Point};
 use crate::ui::camera::{Camera, position};
 use crate::workbench::Scene;
 
 /// Nodes closer than this, in pixels, are drawn as one.
 const GRAIN: f64 = 4.0;
+/// Where more than this many would share a crowd, no gap between them would show, so crowds are wider.
+const DENSE: usize = 4;
+const DENSE_GRAIN: f64 = 14.0;
 /// A family wider than this hangs from a rail. Straight edges would lie nearly flat, and say nothing.
 const WIDEST_FAN: f64 = 1400.0;
 /// A node is drawn while it is this near the view, since its label may reach in.
@@ -30,7 +33,10 @@ pub(super) struct Figure {
 }
 
 pub(super) struct Crowd {
-    pub(super) rect: Rect,
+    /// Of the side that faces the root.
+    pub(super) ends: [Pos2; 2],
+    /// From that side to the other.
+    pub(super) across: Vec2,
     pub(super) slots: Range<usize>,
 }
 
@@ -64,7 +70,7 @@ impl Sight {
         match sight.figures.first_mut().filter(|figure| figure.node == root) {
             Some(figure) => figure.radius = figure.radius.max(ROOT_RADIUS),
             None if camera.view.contains(at) => {
-                sight.figures.push(Figure { node: root, at, radius: ROOT_RADIUS, room: [1e4; 2] })
+                sight.figures.push(Figure { node: root, at, radius: ROOT_RADIUS, room: [f32::INFINITY; 2] })
             }
             None => {}
         }
@@ -75,57 +81,66 @@ impl Sight {
     fn add_level(&mut self, scene: &Scene, camera: &Camera, depth: usize, band: Range<usize>) {
         let (drawing, near) = (&*scene.drawing, camera.view.expand(MARGIN));
         let (level, along) = (drawing.level(depth), &drawing.along);
-        let stretch = match drawing.arrangement {
-            Arrangement::Layers => camera.scale()[0],
-            Arrangement::Radial => self.level_height * depth.max(1) as f64,
-        };
-        let mut slot = level.start;
-        while slot < level.end {
-            let at = camera.project(drawing.point(slot, depth));
-            let outside = f64::from(near.distance_to_pos(position(at)));
-            let aside = if drawing.arrangement == Arrangement::Layers {
-                (at[0] - f64::from(near.x_range().clamp(at[0] as f32))).abs()
-            } else {
-                outside
-            };
-            let end = first_at(along, slot + 1..level.end, along[slot] + (0.15 * aside).max(GRAIN) / stretch);
-            let gap = |left: usize| {
-                if left >= level.start && left + 1 < level.end {
-                    (along[left + 1] - along[left]) * stretch
-                } else {
-                    1e4
-                }
-            };
-            let room = [slot.checked_sub(1).map_or(1e4, gap), gap(slot)].map(|room| room as f32);
+        let is_layers = drawing.arrangement == Arrangement::Layers;
+        let stretch = if is_layers { camera.scale()[0] } else { self.level_height * depth.max(1) as f64 };
+        let Range { start: mut slot, end: last } =
+            if is_layers { slots_near(drawing, camera, depth) } else { level.clone() };
+        while slot < last {
+            let at = position(camera.project(drawing.point(slot, depth)));
+            let outside = near.distance_to_pos(at);
+            let aside = if is_layers { (at.x - near.x_range().clamp(at.x)).abs() } else { outside };
+            let within = |pixels: f64| first_at(along, slot + 1..level.end, along[slot] + pixels / stretch);
+            let mut end = within((0.4 * f64::from(aside)).max(GRAIN));
+            if end - slot > DENSE || (end - slot > 1 && band.len() > 1) {
+                end = end.max(within(DENSE_GRAIN));
+            }
             let is_alone = end == slot + 1 && band.len() == 1;
             if depth > 0 {
                 self.link(scene, camera, slot, depth, !is_alone);
             }
             if outside == 0.0 && is_alone {
-                let (node, height) = (drawing.nodes[slot], self.level_height as f32);
-                let even = (0.34 * height.min(camera.scale()[0] as f32)).min(17.0);
-                let radius = even.max((0.38 * height.min(room[0]).min(room[1])).clamp(1.5, 11.0));
-                self.figures.push(Figure { node, at: position(at), radius, room });
-                // Its children may be far off, where the steps are long and would pass them by.
-                let children = scene.study.board.rooted.children(node);
-                for child in [children.first(), children.last()]
-                    .into_iter()
-                    .flatten()
-                    .filter_map(|&child| drawing.slot_of(child))
-                {
-                    if !near.contains(camera.place(drawing.point(child, depth + 1))) {
-                        self.link(scene, camera, child, depth + 1, false);
-                    }
-                }
+                let gap = |left: usize| {
+                    (level.contains(&left) && left + 1 < level.end).then(|| (along[left + 1] - along[left]) * stretch)
+                };
+                let room = [slot.checked_sub(1).and_then(gap), gap(slot)]
+                    .map(|room| room.map_or(f32::INFINITY, |room| room as f32));
+                self.add_figure(scene, camera, [slot, depth], room);
             } else if outside == 0.0 {
                 let whole_band = drawing.level(band.start).start..drawing.level(band.end - 1).end;
                 let slots = if (slot..end) == level { whole_band } else { slot..end };
-                let corners = [(slot, band.start), (end - 1, band.end - 1)]
-                    .map(|(slot, depth)| camera.place(drawing.point(slot, depth)));
-                self.crowds
-                    .push(Crowd { rect: Rect::from_two_pos(corners[0], corners[1]).expand(GRAIN as f32 / 2.0), slots });
+                let ends = [slot, end - 1].map(|slot| camera.place(drawing.point(slot, band.start)));
+                let outward = if is_layers {
+                    Vec2::DOWN
+                } else {
+                    (ends[0].lerp(ends[1], 0.5) - camera.place([0.0, 0.0])).normalized()
+                };
+                let thickness = (band.len() - 1) as f64 * self.level_height + GRAIN;
+                let [side, back] = [outward.rot90(), outward].map(|way| way * GRAIN as f32 / 2.0);
+                let side = side * side.dot(ends[1] - ends[0]).signum();
+                self.crowds.push(Crowd {
+                    ends: [ends[0] - side - back, ends[1] + side - back],
+                    across: outward * thickness as f32,
+                    slots,
+                });
             }
             slot = end;
+        }
+    }
+
+    fn add_figure(&mut self, scene: &Scene, camera: &Camera, [slot, depth]: [usize; 2], room: [f32; 2]) {
+        let (drawing, height) = (&scene.drawing, self.level_height as f32);
+        let even = (0.34 * height.min(camera.scale()[0] as f32)).min(17.0);
+        let radius = even.max((0.38 * height.min(room[0]).min(room[1])).clamp(1.5, 11.0));
+        let node = drawing.nodes[slot];
+        self.figures.push(Figure { node, at: camera.place(drawing.point(slot, depth)), radius, room });
+        // Its children may be far off, where the steps are long and would pass them by.
+        let children = scene.study.board.rooted.children(node);
+        for child in
+            [children.first(), children.last()].into_iter().flatten().filter_map(|&child| drawing.slot_of(child))
+        {
+            if !camera.view.expand(MARGIN).contains(camera.place(drawing.point(child, depth + 1))) {
+                self.link(scene, camera, child, depth + 1, false);
+            }
         }
     }
 
@@ -133,6 +148,9 @@ impl Sight {
         let (drawing, parent) = (&scene.drawing, scene.drawing.parent[slot] as usize);
         let [from, to] =
             [drawing.point(parent, depth - 1), drawing.point(slot, depth)].map(|point| camera.project(point));
+        if is_in_crowd && position(from).distance(position(to)) < DENSE_GRAIN as f32 / 2.0 {
+            return;
+        }
         let nodes = [drawing.nodes[parent], drawing.nodes[slot]];
         // A parent stands over the middle of its children.
         let family_width = || {
@@ -177,6 +195,18 @@ fn levels_in_view(scene: &Scene, camera: &Camera) -> Range<usize> {
     };
     let levels = scene.drawing.levels();
     (near as usize).min(levels)..(far as usize).saturating_add(2).min(levels)
+}
+
+/// In layers, the slots of a level whose edges may come near the view. No two edges cross, so those are all together.
+fn slots_near(drawing: &Drawing, camera: &Camera, depth: usize) -> Range<usize> {
+    let (near, level) = (camera.view.expand(MARGIN), drawing.level(depth));
+    let [left, right] = [near.min, near.max].map(|corner| camera.point_at(corner)[0]);
+    let (own, parents) = (&drawing.along[level.clone()], &drawing.parent[level.clone()]);
+    let before = |x: f64| {
+        [own.partition_point(|&at| at < x), parents.partition_point(|&parent| drawing.along[parent as usize] < x)]
+    };
+    let ([a, b], [c, d]) = (before(left), before(right));
+    level.start + a.min(b)..level.start + c.max(d)
 }
 
 /// The first of `slots` that is at `least` or beyond. It gallops, since the answer is usually near.
