@@ -51,7 +51,11 @@ impl Driver {
         );
         let took = timed(|| {
             let input = RawInput { screen_rect, time, events, ..RawInput::default() };
-            let mut output = self.ctx.run_ui(input, |ui| self.window.ui(ui, &mut eframe::Frame::_new_kittest()));
+            let mut output = self.ctx.run_ui(input, |ui| {
+                let mut frame = eframe::Frame::_new_kittest();
+                self.window.logic(ui, &mut frame);
+                self.window.ui(ui, &mut frame);
+            });
             output.textures_delta.clear();
             let text_of = |clipped: &egui::epaint::ClippedShape| {
                 if let Shape::Text(text) = &clipped.shape { Some(text.galley.text().to_owned()) } else { None }

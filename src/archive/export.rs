@@ -1,10 +1,13 @@
 //! Writing experiments out of the archive.
 
+use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::Path;
 
-use super::{Archive, Reference};
+use super::{Archive, Reference, Summary};
+use crate::experiment::Details;
 use crate::format::{Format, file_name_for, judge_text, write_whole};
+use crate::problem::CaseCount;
 use crate::progress::Progress;
 use crate::words::counted;
 use crate::{Case, Error};
@@ -14,7 +17,7 @@ use crate::{Case, Error};
 pub(crate) struct Export {
     /// One experiment or, in the judge's layout, several cases of a group.
     parts: Vec<Reference>,
-    title: String,
+    details: Details,
     format: Format,
 }
 
@@ -23,33 +26,31 @@ impl Export {
     pub(crate) fn file_name(&self) -> String {
         let Reference { id, revision } = self.parts[0];
         let revision = revision.map_or(String::new(), |revision| format!("-r{revision}"));
-        format!("{id}{revision}-{}.{}", file_name_for(&self.title), self.format.extension())
+        format!("{id}{revision}-{}.{}", file_name_for(&self.details.title), self.format.extension())
     }
 }
 
 impl Archive {
     /// The files that `references` make. In the judge's layout, cases of one group that are named together share a file.
     pub(crate) fn plan_export(&self, references: &[Reference], format: Format) -> Result<Vec<Export>, Error> {
-        let mut files: Vec<Export> = Vec::new();
-        let mut file_of_group = std::collections::BTreeMap::new();
+        let (mut files, mut file_of_group, mut case_numbers) = (Vec::<Export>::new(), BTreeMap::new(), BTreeMap::new());
         for &reference in references {
-            let summary = self.summary(reference.id)?;
-            let joins = |head: &super::RevisionSummary| {
-                head.problem.entry().input.case_count != crate::problem::CaseCount::Never
-            };
-            let problem = summary.head.filter(joins).map(|head| head.problem.name());
-            let group = summary.group.zip(problem).filter(|_| format == Format::Judge && reference.revision.is_none());
-            let index = group.as_ref().map_or(files.len(), |(group, problem)| {
-                *file_of_group.entry((group.id, *problem)).or_insert(files.len())
-            });
-            match (files.get_mut(index), group) {
-                (Some(file), Some((group, _))) => {
+            let Summary { details, group, head, .. } = self.summary(reference.id)?;
+            let problem =
+                head.map(|head| head.problem).filter(|problem| problem.entry().input.case_count != CaseCount::Never);
+            let shared = group.zip(problem).filter(|_| format == Format::Judge && reference.revision.is_none());
+            if let Some((group, problem)) = shared {
+                case_numbers.insert(reference.id, group.case);
+                let index = *file_of_group.entry((group.id, problem.name())).or_insert(files.len());
+                if let Some(file) = files.get_mut(index) {
                     file.parts.push(reference);
-                    file.title = group.title;
+                    file.details.title = group.title;
+                    continue;
                 }
-                _ => files.push(Export { parts: vec![reference], title: summary.details.title, format }),
             }
+            files.push(Export { parts: vec![reference], details, format });
         }
+        files.iter_mut().for_each(|file| file.parts.sort_by_key(|part| case_numbers.get(&part.id)));
         Ok(files)
     }
 
@@ -62,7 +63,7 @@ impl Archive {
         }
         let cases: Vec<Case> = export.parts.iter().map(|&part| Ok(self.load(part)?.1)).collect::<Result<_, Error>>()?;
         if let [case] = cases.as_slice() {
-            return export.format.write(&export.title, case, out);
+            return export.format.write(&export.details, case, out);
         }
         let (text, notes) = judge_text(&cases)?;
         out.write_all(text.as_bytes())?;

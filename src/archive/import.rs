@@ -16,6 +16,8 @@ use crate::{Error, Experiment};
 pub(crate) struct Imported {
     pub(crate) id: ExperimentId,
     pub(crate) arrival: Arrival,
+    /// The revision that holds what was imported.
+    pub(crate) revision: RevisionNumber,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,6 +49,15 @@ impl<'a> Incoming<'a> {
 /// Whether there is nothing to it but a position and a title.
 fn is_raw(experiment: &Experiment) -> bool {
     experiment.uuid.is_none() && experiment.revisions.len() == 1
+}
+
+/// Two programs often fail on the same tiny test, and each one's output is worth keeping.
+fn is_counterexample(experiment: &Experiment) -> bool {
+    matches!(experiment.origin, Origin::Stress { .. })
+}
+
+fn origin_json(experiment: &Experiment) -> Result<String, Error> {
+    serde_json::to_string(&StoredOrigin::from(experiment.origin.clone())).map_err(Error::new)
 }
 
 /// Less what an import brings to its match, and what is recomputed anyway.
@@ -102,8 +113,11 @@ impl Archive {
 
 /// A multi-case file is known by all its cases, in order.
 fn group_for(db: &Connection, title: &str, cases: &[Incoming<'_>], may_match: bool) -> Result<i64, Error> {
-    let identities: Vec<Identity> = cases.iter().map(|case| case.identity).collect();
-    let identity: Identity = blake3::hash(identities.as_flattened()).into();
+    let mut known_by: Vec<u8> = cases.iter().flat_map(|case| case.identity).collect();
+    if is_counterexample(cases[0].experiment) {
+        known_by.extend(origin_json(cases[0].experiment)?.bytes());
+    }
+    let identity: Identity = blake3::hash(&known_by).into();
     let known = db.query_row("SELECT id FROM groups WHERE identity = ?", [identity], |row| row.get(0)).optional()?;
     if let Some(group) = known.filter(|_| may_match) {
         return Ok(group);
@@ -126,7 +140,9 @@ fn find_match(db: &Connection, incoming: &Incoming<'_>) -> Result<Option<Experim
         let (id, arrival) = candidate?;
         // A damaged experiment is no match: importing it again is how it is got back.
         let Ok(stored) = load_experiment(db, ExperimentId(id)) else { continue };
-        if arrival == incoming.arrival || is_raw(experiment) || holds(&stored, experiment) {
+        if is_counterexample(experiment) && stored.origin != experiment.origin {
+            continue;
+        } else if arrival == incoming.arrival || is_raw(experiment) || holds(&stored, experiment) {
             return Ok(Some(ExperimentId(id)));
         }
     }
@@ -148,7 +164,7 @@ fn holds(stored: &Experiment, incoming: &Experiment) -> bool {
 }
 
 fn add(db: &Connection, incoming: &Incoming<'_>, place: Option<(i64, u32)>) -> Result<Imported, Error> {
-    let Experiment { uuid, details, origin, head, .. } = incoming.experiment;
+    let Experiment { uuid, details, head, .. } = incoming.experiment;
     db.prepare_cached(
         "INSERT INTO experiments (uuid, title, notes, link, origin, group_id, case_number, head, modified, identity, arrival)
          VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
@@ -158,7 +174,7 @@ fn add(db: &Connection, incoming: &Incoming<'_>, place: Option<(i64, u32)>) -> R
         details.title,
         details.notes,
         details.link,
-        serde_json::to_string(&StoredOrigin::from(origin.clone())).map_err(Error::new)?,
+origin_json(incoming.experiment)?,
         place.map(|place| place.0),
         place.map(|place| place.1),
         head,
@@ -169,7 +185,7 @@ fn add(db: &Connection, incoming: &Incoming<'_>, place: Option<(i64, u32)>) -> R
     let id = ExperimentId(db.last_insert_rowid());
     incoming.experiment.for_each_case(|number, revision, case| insert(db, id, number, revision, case))?;
     details.tags.iter().try_for_each(|tag| add_tag(db, id, tag))?;
-    Ok(Imported { id, arrival: Arrival::Added })
+    Ok(Imported { id, arrival: Arrival::Added, revision: *head })
 }
 
 fn merge(db: &Connection, id: ExperimentId, incoming: &Experiment) -> Result<Imported, Error> {
@@ -194,5 +210,9 @@ fn merge(db: &Connection, id: ExperimentId, incoming: &Experiment) -> Result<Imp
     }
     let restored =
         db.execute("UPDATE experiments SET trashed = NULL WHERE id = ? AND trashed IS NOT NULL", [id.0])? > 0;
-    Ok(Imported { id, arrival: if restored { Arrival::Restored } else { Arrival::AlreadyThere } })
+    Ok(Imported {
+        id,
+        arrival: if restored { Arrival::Restored } else { Arrival::AlreadyThere },
+        revision: incoming.head,
+    })
 }

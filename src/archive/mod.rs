@@ -139,6 +139,11 @@ impl Archive {
         Ok(Self { connection: opening::join(path).map_err(|error| error.in_file(path))?, path: path.to_owned() })
     }
 
+    /// A look at an archive that has not been checked yet. It cannot write.
+    pub(crate) fn peek(path: &Path) -> Result<Self, Error> {
+        Ok(Self { connection: opening::peek(path)?, path: path.to_owned() })
+    }
+
     pub(crate) fn path(&self) -> &Path {
         &self.path
     }

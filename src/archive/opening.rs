@@ -18,7 +18,7 @@ const APPLICATION_ID: i32 = 0x4e69_6d47;
 pub(super) const PATIENCE: Duration = Duration::from_secs(60);
 /// Checking every page of a larger archive on each start would be felt. There SQLite refuses a damaged page when it
 /// meets one, every blob has a checksum, and `nimgrove verify` checks the whole.
-const CHECKED_WHOLE_UP_TO: u64 = 2 << 20;
+const CHECKED_WHOLE_UP_TO: u64 = 16 << 20;
 
 pub(super) fn open(path: &Path, migrations: &[&str]) -> Result<Connection, Error> {
     if path.is_dir() {
@@ -29,7 +29,7 @@ pub(super) fn open(path: &Path, migrations: &[&str]) -> Result<Connection, Error
     if let Some(folder) = path.parent() {
         std::fs::create_dir_all(folder).map_err(|error| Error::new(format!("its folder cannot be made: {error}")))?;
     }
-    let mut db = connect(path, OpenFlags::SQLITE_OPEN_CREATE)?;
+    let mut db = connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE)?;
     // Until the file is known to be ours, not even closing it may write to it.
     db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
     let version = version_of(&db, migrations.len())?;
@@ -56,14 +56,22 @@ pub(super) fn open(path: &Path, migrations: &[&str]) -> Result<Connection, Error
 }
 
 pub(super) fn join(path: &Path) -> Result<Connection, Error> {
-    let db = connect(&std::path::absolute(path)?, OpenFlags::empty())?;
+    let db = connect(&std::path::absolute(path)?, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
     db.execute_batch(SETTINGS)?;
     Ok(db)
 }
 
+pub(super) fn peek(path: &Path) -> Result<Connection, Error> {
+    let db = connect(&std::path::absolute(path)?, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
+    if version_of(&db, MIGRATIONS.len())? == MIGRATIONS.len() {
+        Ok(db)
+    } else {
+        Err(Error::new("it must be upgraded first"))
+    }
+}
+
 fn connect(path: &Path, flags: OpenFlags) -> Result<Connection, Error> {
-    let db =
-        Connection::open_with_flags(path, flags | OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
+    let db = Connection::open_with_flags(path, flags | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
     db.busy_timeout(PATIENCE)?;
     db.set_db_config(DbConfig::SQLITE_DBCONFIG_TRUSTED_SCHEMA, false)?;
     Ok(db)
@@ -84,7 +92,7 @@ fn version_of(db: &Connection, newest: usize) -> Result<usize, Error> {
 }
 
 fn check_pages(db: &Connection, size: u64) -> Result<(), Error> {
-    let sql = if size <= CHECKED_WHOLE_UP_TO { "PRAGMA quick_check(1)" } else { "PRAGMA quick_check(groups)" };
+    let sql = if size <= CHECKED_WHOLE_UP_TO { "PRAGMA quick_check(1)" } else { "PRAGMA quick_check(experiments)" };
     match db.query_row(sql, [], |row| row.get::<_, String>(0))?.as_str() {
         "ok" => Ok(()),
         fault => Err(Error::new(format!(

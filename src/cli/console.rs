@@ -6,6 +6,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 use super::Status;
+use crate::error::ErrorKind;
 use crate::progress::Progress;
 use crate::words::{counted, one_line};
 use crate::{Case, Error};
@@ -22,6 +23,11 @@ pub(super) fn note(message: impl Display) {
 pub(super) fn report(error: &Error) -> Status {
     tell("error", error);
     Status::Failed
+}
+
+/// Nobody reading the lines is no reason to leave the work half done, or to change its verdict.
+pub(super) fn despite_closed_pipe(written: Result<(), Error>) -> Result<(), Error> {
+    written.or_else(|error| if error.kind() == ErrorKind::ClosedPipe { Ok(()) } else { Err(error) })
 }
 
 /// Says each remark once, however many cases it is about.

@@ -31,7 +31,7 @@ enum Status {
 pub fn run_command_line() -> ExitCode {
     let mut out = std::io::BufWriter::with_capacity(1 << 16, std::io::stdout());
     let outcome = dispatch(Arguments::parse(), &mut out);
-    let flushed = out.flush().map_err(Error::from);
+    let flushed = console::despite_closed_pipe(out.flush().map_err(Error::from));
     let status = match outcome.and_then(|status| flushed.map(|()| status)) {
         Ok(status) => status,
         Err(error) if error.kind() == ErrorKind::ClosedPipe => Status::Done,

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::Path;
 
 use super::arguments::{Gen, Stress};
-use super::console::{note, note_cases, with_bar};
+use super::console::{despite_closed_pipe, note, note_cases, with_bar};
 use super::{ArchivePlace, Status};
 use crate::format::{judge_text, write_whole};
 use crate::problem::answer_of;
@@ -76,7 +76,7 @@ pub(super) fn stress(stress: Stress, place: &ArchivePlace, out: &mut dyn Write) 
     let shown = show(&report.summary, failure, &test, out);
     written?;
     saved?.into_iter().flatten().for_each(|imported| note(format!("Saved as experiment {}.", imported.id)));
-    shown.map(|()| Status::FoundFault)
+    despite_closed_pipe(shown).map(|()| Status::FoundFault)
 }
 
 fn show(summary: &str, failure: &Failure, test: &str, out: &mut dyn Write) -> Result<(), Error> {

@@ -4,10 +4,9 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use super::arguments::{Export, Import, Verify};
-use super::console::{note, note_cases, report, with_bar};
+use super::console::{despite_closed_pipe, note, note_cases, report, with_bar};
 use super::{ArchivePlace, Status};
 use crate::archive::{Arrival, Reference};
-use crate::error::ErrorKind;
 use crate::format::{Batch, Hints, Source, find_tests};
 use crate::progress::Progress;
 use crate::words::{counted, one_line};
@@ -38,12 +37,8 @@ fn for_each_test(
     })
 }
 
-/// Nobody reading the lines is no reason to leave the work half done, or to change its verdict.
 fn say(out: &mut dyn Write, line: &str) -> Result<(), Error> {
-    match writeln!(out, "{}", one_line(line)).and_then(|()| out.flush()).map_err(Error::from) {
-        Err(error) if error.kind() == ErrorKind::ClosedPipe => Ok(()),
-        outcome => outcome,
-    }
+    despite_closed_pipe(writeln!(out, "{}", one_line(line)).and_then(|()| out.flush()).map_err(Error::from))
 }
 
 pub(super) fn import(import: &Import, place: &ArchivePlace, out: &mut dyn Write) -> Result<Status, Error> {

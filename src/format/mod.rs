@@ -16,15 +16,20 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use dot::dot;
+use std::io::Write;
+
+use dot::dot;
 pub(crate) use files::{Input, check_size, draft_beside, file_name_for, write_whole};
 pub(crate) use fixture::StoredOrigin;
 pub(crate) use judge::MAX_CASES;
 pub(crate) use judge_writer::{judge_text, pane_text};
-pub(crate) use picture::{png, svg};
+use picture::{png, svg};
 pub(crate) use reading::{Hints, Layout, Reading, read_pane};
 pub(crate) use source::{Batch, Source, find_tests};
 pub(crate) use table::{roots_csv, sweep_csv, sweep_summary_csv};
+
+use crate::experiment::Details;
+use crate::{Case, Error, Experiment};
 
 /// A way to write an experiment out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,14 +61,13 @@ impl Format {
     }
 
     /// Writes one case. Returns notes on what had to be changed to fit.
-    pub(crate) fn write(
-        self,
-        title: &str,
-        case: &crate::Case,
-        out: &mut dyn std::io::Write,
-    ) -> Result<Vec<String>, crate::Error> {
+    pub(crate) fn write(self, details: &Details, case: &Case, out: &mut dyn Write) -> Result<Vec<String>, Error> {
+        let title = &details.title;
         match self {
-            Self::Ron => out.write_all(crate::Experiment::new(title, case.clone()).to_ron()?.as_bytes())?,
+            Self::Ron => {
+                let experiment = Experiment { details: details.clone(), ..Experiment::new(title, case.clone()) };
+                out.write_all(experiment.to_ron()?.as_bytes())?;
+            }
             Self::Judge => {
                 let (text, notes) = judge_text(std::slice::from_ref(case))?;
                 out.write_all(text.as_bytes())?;

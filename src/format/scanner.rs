@@ -123,7 +123,7 @@ impl<'a> Scanner<'a> {
 
     /// The common case, eight bytes at a time: up to 15 digits between ASCII spaces or line breaks. On anything
     /// else it stays where it is, and [`Self::token`] takes over.
-    #[inline]
+    #[inline(always)]
     pub(super) fn plain_number(&mut self) -> Option<u64> {
         let bytes = self.text.as_bytes();
         let is_space = |byte: u8| matches!(byte, b' ' | b'\n' | b'\r' | b'\t');

@@ -248,7 +248,7 @@ fn a_users_text_stays_text() {
     let case = Edit::Rename { node: name("2"), to: name(hostile) }.apply(&start).unwrap().case;
     let written = |format: Format| {
         let mut bytes = Vec::new();
-        format.write(hostile, &case, &mut bytes).unwrap();
+        format.write(&Details::titled(hostile), &case, &mut bytes).unwrap();
         bytes
     };
     let csv = written(Format::Csv);

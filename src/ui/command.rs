@@ -3,7 +3,7 @@
 use egui::{Key, KeyboardShortcut, Modifiers};
 
 use super::Tab;
-use crate::workbench::Workbench;
+use crate::workbench::{Play, Workbench};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Command {
@@ -152,6 +152,10 @@ impl Command {
                 .and(focus.selected_node().ok_or("Select a node first."))
         };
         match self {
+            Undo if tab == Tab::Play => {
+                needs(focus.play.as_ref().is_some_and(Play::can_take_back), "You have not moved yet.")
+            }
+            Redo if tab == Tab::Play => Err("A move that was taken back is simply played again."),
             Undo => focus.can_edit().and(needs(focus.can_undo(), "There is nothing to undo.")),
             Redo => focus.can_edit().and(needs(focus.can_redo(), "There is nothing to redo.")),
             AddLeaf | Rename | SetPile => focus.can_edit().and(selected()).map(drop),

@@ -41,6 +41,24 @@ struct Draft {
     error: Option<String>,
 }
 
+/// The value field that is being typed in, if one is.
+fn being_typed(ctx: &egui::Context) -> Option<Id> {
+    ctx.memory(egui::Memory::focused).filter(|id| ctx.data(|data| data.get_temp::<Draft>(id.with("draft"))).is_some())
+}
+
+/// Ends the typing in a value field, which then hands its value in.
+pub(super) fn finish(ctx: &egui::Context) {
+    if let Some(id) = being_typed(ctx) {
+        ctx.memory_mut(|memory| memory.surrender_focus(id));
+    }
+}
+
+/// Ends it, and throws away what was typed.
+pub(super) fn abandon(ctx: &egui::Context) {
+    finish(ctx);
+    ctx.data_mut(|data| data.remove_by_type::<Draft>());
+}
+
 /// Shows `value`. What is typed over it is parsed when the typing ends, so that it is one gesture.
 pub(super) fn value_field<T>(
     ui: &mut Ui,

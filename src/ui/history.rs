@@ -1,6 +1,5 @@
 //! The History tab: every revision, and the difference between any two.
 
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use egui::{Align, Align2, Id, Label, Rect, Sense, Stroke, Ui, pos2, vec2};
@@ -25,14 +24,14 @@ const ROW_HEIGHT: f32 = 44.0;
 /// The revisions to compare. They stay while another experiment is opened, so they can be of two.
 #[derive(Default)]
 pub(super) struct Pins {
-    archive: PathBuf,
     revisions: [Option<Reference>; 2],
 }
 
 impl Pins {
-    pub(super) fn keep_for(&mut self, archive: &Path) {
-        if self.archive != archive || self.revisions.iter().all(Option::is_some) {
-            *self = Self { archive: archive.to_owned(), ..Self::default() };
+    /// One pin waits for its partner, but a finished comparison is closed.
+    pub(super) fn drop_pair(&mut self) {
+        if self.revisions.iter().all(Option::is_some) {
+            *self = Self::default();
         }
     }
 }

@@ -45,7 +45,7 @@ impl Inspector {
                         why(ui, scope, focus, &study);
                         self.winning_moves(ui, scope, &study);
                         all_roots(ui, focus, &study);
-                        answer(ui, focus, &study);
+                        answer(ui, focus, &study, scope.bench.shelf.save_fault.is_none());
                     });
                 }
                 about(ui, scope, focus);
@@ -211,7 +211,7 @@ fn all_roots(ui: &mut Ui, focus: &Focus, study: &Study) {
     }
 }
 
-fn answer(ui: &mut Ui, focus: &Focus, study: &Study) {
+fn answer(ui: &mut Ui, focus: &Focus, study: &Study, is_saved: bool) {
     ui.add_space(GAP - 6.0);
     copyable(ui, "Judge's answer", &study.answer, 3);
     if let Some(fraction) = study.case.fraction() {
@@ -233,6 +233,9 @@ fn answer(ui: &mut Ui, focus: &Focus, study: &Study) {
         Some(Ok(group)) => {
             ui.add_space(GAP - 6.0);
             copyable(ui, "Whole file's answer", &group.answer, 4);
+            if !is_head || !is_saved {
+                faint(ui, "That is for each case's latest saved revision.");
+            }
             let all = focus.open.summary.group.as_ref().map_or(0, |group| group.cases as usize);
             if group.cases.len() < all {
                 faint(

@@ -30,7 +30,7 @@ pub(crate) use launch::open_window;
 use scope::Scope;
 use views::Views;
 
-use crate::workbench::{Launch, ThemeChoice, Workbench};
+use crate::workbench::{Action, ArchiveAction, Launch, ThemeChoice, Workbench};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 enum Tab {
@@ -56,6 +56,17 @@ impl Tab {
 pub struct Window {
     bench: Workbench,
     views: Views,
+    quitting: Quitting,
+}
+
+/// The window closes only once what was typed has been handed in, and all of it is saved.
+#[derive(Clone, Copy, PartialEq)]
+enum Quitting {
+    No,
+    Asked,
+    Typed,
+    Saving,
+    Allowed,
 }
 
 impl Window {
@@ -75,23 +86,60 @@ impl Window {
     fn launch(ctx: &egui::Context, launch: Launch) -> Self {
         theme::install(ctx);
         let waking = ctx.clone();
-        Self { bench: Workbench::new(launch, move || waking.request_repaint()), views: Views::default() }
+        Self {
+            bench: Workbench::new(launch, move || waking.request_repaint()),
+            views: Views::default(),
+            quitting: Quitting::No,
+        }
+    }
+
+    fn act(&mut self, gather: impl FnOnce(&mut Views, &mut Scope<'_>)) {
+        let mut scope = Scope::new(&self.bench, self.views.tab);
+        gather(&mut self.views, &mut scope);
+        // A click that ends some typing may also leave the experiment, so the edit goes first.
+        let mut actions = scope.actions;
+        actions.sort_by_key(|action| !matches!(action, Action::Edit(_)));
+        actions.into_iter().for_each(|action| self.bench.apply(action));
     }
 }
 
 impl eframe::App for Window {
-    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+    /// It runs even while the window is minimised, which is why quitting is seen to here.
+    fn logic(&mut self, ctx: &egui::Context, _: &mut eframe::Frame) {
         self.bench.update();
+        if self.quitting != Quitting::Allowed && ctx.input(|input| input.viewport().close_requested()) {
+            ctx.send_viewport_cmd(ViewportCommand::CancelClose);
+            self.quitting = Quitting::Asked;
+        }
+        match self.quitting {
+            Quitting::Asked => {
+                self.act(|views, scope| views.finish_typing(ctx, scope));
+                self.quitting = Quitting::Typed;
+                ctx.request_repaint();
+            }
+            Quitting::Typed => {
+                self.bench.apply(Action::Archive(ArchiveAction::RetrySave));
+                self.quitting = Quitting::Saving;
+            }
+            Quitting::Saving if self.bench.is_saved() && self.bench.shelf.unsaved == 0 => {
+                ctx.send_viewport_cmd(ViewportCommand::Close);
+                self.quitting = Quitting::Allowed;
+            }
+            Quitting::Saving if self.bench.is_saved() => {
+                ctx.send_viewport_cmd(ViewportCommand::Minimized(false));
+                self.views.ask_before_quitting();
+                self.quitting = Quitting::No;
+            }
+            Quitting::No | Quitting::Saving | Quitting::Allowed => {}
+        }
+    }
+
+    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         match self.bench.preferences.theme {
             ThemeChoice::System => {}
             ThemeChoice::Light => ui.set_theme(ThemePreference::Light),
             ThemeChoice::Dark => ui.set_theme(ThemePreference::Dark),
         }
-        let mut scope = Scope::new(&self.bench, self.views.tab);
-        if ui.input(|input| input.viewport().close_requested()) && !self.views.may_close(&mut scope) {
-            ui.send_viewport_cmd(ViewportCommand::CancelClose);
-        }
-        self.views.show(ui, &mut scope);
-        scope.actions.into_iter().for_each(|action| self.bench.apply(action));
+        self.act(|views, scope| views.show(ui, scope));
     }
 }

@@ -15,7 +15,7 @@ pub(super) fn show(ui: &mut Ui, scope: &mut Scope<'_>) {
         if let Some((label, progress)) = bench.work().next() {
             ui.spacing_mut().interact_size.y = 20.0;
             if ui.small_button("Cancel").accessible_name("Cancel the work").clicked() {
-                scope.act(Action::CancelWork);
+                scope.act(Action::Cancel(progress.clone()));
             }
             let count = if progress.total() > 1 {
                 format!(" {} of {}", grouped(progress.done()), grouped(progress.total()))
@@ -32,6 +32,7 @@ pub(super) fn show(ui: &mut Ui, scope: &mut Scope<'_>) {
         match (&bench.focus, bench.shelf.unsaved) {
             _ if bench.shelf.status.is_none() => faint(ui, "Opening the archive…"),
             (None, _) => faint(ui, bench.shelf.path.file_name().unwrap_or_default().to_string_lossy()),
+            (Some(_), 0) if !bench.is_saved() => faint(ui, "Working…"),
             (Some(focus), 0) => faint(ui, format!("Saved · revision {}", grouped(focus.open.revision))),
             (Some(_), _) if bench.shelf.save_fault.is_none() => faint(ui, "Saving…"),
             (Some(_), edits) => complaint(ui, format!("{} not saved", counted(edits, "edit"))),

@@ -166,7 +166,9 @@ impl StressTab {
                 } else {
                     format!("{} of {} passed · {rate:.0} a second", grouped(done), counted(total, "test"))
                 };
-                let cancel = |ui: &mut Ui, scope: &mut Scope<'_>| scope.action_button(ui, "Cancel", Action::CancelWork);
+                let cancel = |ui: &mut Ui, scope: &mut Scope<'_>| {
+                    scope.action_button(ui, "Cancel", Action::Cancel(job.progress.clone()))
+                };
                 split_row(ui, scope, cancel, |ui, _| ui.label(text));
                 ui.add(
                     ProgressBar::new(if total == 0 { 1.0 } else { done as f32 / total as f32 })
@@ -224,7 +226,7 @@ impl StressTab {
                 },
             );
             if focus.group.is_some() {
-                choice(ui, &mut self.is_whole_file, [(true, "the whole file"), (false, "this case")]);
+                choice(ui, &mut self.is_whole_file, [(true, "the whole file, as saved"), (false, "this case")]);
             }
         });
         let is_long = self.typed_output.is_empty() && !self.output.is_empty();

@@ -21,7 +21,7 @@ use crate::ExperimentId;
 use crate::experiment::Edit;
 use crate::format::Hints;
 use crate::tree::Arrangement;
-use crate::workbench::{Action, ArchiveAction, Focus, Stage};
+use crate::workbench::{Action, ArchiveAction, Focus, PlayAction, Stage};
 
 /// A longer paste is never put in a text box.
 const LONGEST_TYPED_PASTE: usize = 40_000;
@@ -29,6 +29,7 @@ const LONGEST_TYPED_PASTE: usize = 40_000;
 #[derive(Default)]
 pub(super) struct Views {
     pub(super) tab: Tab,
+    archive: std::path::PathBuf,
     sidebar: Sidebar,
     options: TreeOptions,
     stress: StressTab,
@@ -42,7 +43,7 @@ pub(super) struct Views {
 /// The views' state for one experiment, which is dropped when another is opened.
 #[derive(Default)]
 struct OpenViews {
-    of: Option<(std::path::PathBuf, ExperimentId)>,
+    of: Option<ExperimentId>,
     stage: Stage,
     tree: TreeTab,
     compare: CompareTab,
@@ -54,13 +55,29 @@ struct OpenViews {
 impl Views {
     pub(super) fn show(&mut self, ui: &mut Ui, scope: &mut Scope<'_>) {
         let bench = scope.bench;
-        let of = bench.focus.as_ref().map(|focus| (bench.shelf.path.clone(), focus.id()));
+        // An ID means nothing in another archive.
+        if self.archive != bench.shelf.path {
+            (self.sidebar, self.pins, self.open) = Default::default();
+            self.archive.clone_from(&bench.shelf.path);
+        }
+        let of = bench.focus.as_ref().map(Focus::id);
         if self.open.of != of {
-            self.pins.keep_for(&bench.shelf.path);
+            self.pins.drop_pair();
+            self.dialogs.leave_experiment();
+            field::abandon(ui);
             self.open = OpenViews { of, ..OpenViews::default() };
         }
         let mut commands = std::mem::take(&mut self.commands);
-        if !self.dialogs.is_open(bench) {
+        if ui.input(|input| input.pointer.any_pressed()) {
+            self.open.tree.finish_typing(scope);
+        }
+        if self.dialogs.is_open(bench) {
+            if take_paste(ui, |text| text.len() > LONGEST_TYPED_PASTE).is_some() {
+                scope.act(Action::Complain(crate::Error::new(
+                    "that paste is too long for a text field; close this dialog to paste a test",
+                )));
+            }
+        } else {
             self.take_pastes_and_drops(ui, scope);
             commands.extend(Command::pressed(ui, bench, self.tab));
         }
@@ -110,14 +127,14 @@ impl Views {
         }
     }
 
-    /// Edits that are on their way get their chance to be saved. Those that have failed need the user's word.
-    pub(super) fn may_close(&mut self, scope: &mut Scope<'_>) -> bool {
+    /// Hands in what is being typed. A field does so when it is next drawn, having lost the keyboard.
+    pub(super) fn finish_typing(&mut self, ctx: &Context, scope: &mut Scope<'_>) {
         self.open.tree.finish_typing(scope);
-        let would_lose_edits = scope.bench.shelf.save_fault.is_some() && !self.dialogs.has_leave_to_quit;
-        if would_lose_edits {
-            scope.dialog = Some(Dialog::Quit);
-        }
-        !would_lose_edits
+        field::finish(ctx);
+    }
+
+    pub(super) fn ask_before_quitting(&mut self) {
+        self.dialogs.open(Dialog::Quit);
     }
 
     fn take_pastes_and_drops(&mut self, ctx: &Context, scope: &mut Scope<'_>) {
@@ -129,13 +146,10 @@ impl Views {
         let is_searching = focused == Some(field::id_of(super::sidebar::SEARCH_FIELD));
         let is_ours =
             |text: &str| !is_typing || text.len() > LONGEST_TYPED_PASTE || (is_searching && text.trim().contains('\n'));
-        let pasted = ctx.input_mut(|input| {
-            input.events.extract_if(.., |event| matches!(event, Event::Paste(text) if is_ours(text))).last()
-        });
-        match pasted {
-            Some(Event::Paste(text)) if focused == Some(field::id_of(OUTPUT_FIELD)) => self.stress.paste_output(text),
-            Some(Event::Paste(text)) => scope.act(Action::Paste(text)),
-            _ => {}
+        match take_paste(ctx, is_ours) {
+            Some(text) if focused == Some(field::id_of(OUTPUT_FIELD)) => self.stress.paste_output(text),
+            Some(text) => scope.act(Action::Paste(text)),
+            None => {}
         }
         let paths: Vec<_> =
             ctx.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());
@@ -148,7 +162,7 @@ impl Views {
         if !command.applies(scope.bench) || command.availability(scope.bench, self.tab).is_err() {
             return;
         }
-        self.open.tree.finish_typing(scope);
+        self.finish_typing(ctx, scope);
         match command {
             Command::New => scope.dialog = Some(Dialog::new_experiment(scope.bench)),
             Command::Paste => ctx.send_viewport_cmd(ViewportCommand::RequestPaste),
@@ -158,6 +172,7 @@ impl Views {
             Command::Backup => scope.dialog = Some(Dialog::file(dialogs::Purpose::Backup, scope.bench)),
             Command::Help => scope.dialog = Some(Dialog::Help(Default::default())),
             Command::Quit => ctx.send_viewport_cmd(ViewportCommand::Close),
+            Command::Undo if self.tab == Tab::Play => scope.act(Action::Play(PlayAction::TakeBack)),
             Command::Undo => scope.act(Action::Undo),
             Command::Redo => scope.act(Action::Redo),
             Command::Renumber => scope.edit(Edit::Renumber),
@@ -217,6 +232,15 @@ impl Views {
             }
             _ => {}
         }
+    }
+}
+
+/// Keeps a paste from the text fields, if it `is_wanted`.
+fn take_paste(ctx: &Context, is_wanted: impl Fn(&str) -> bool) -> Option<String> {
+    let is_wanted = |event: &mut Event| matches!(event, Event::Paste(text) if is_wanted(text));
+    match ctx.input_mut(|input| input.events.extract_if(.., is_wanted).last())? {
+        Event::Paste(text) => Some(text),
+        _ => None,
     }
 }
 

@@ -7,12 +7,13 @@ use std::path::PathBuf;
 use super::intake::{self, ImportReport, Preview};
 use super::keeper::Keeper;
 use super::stressing::Stressing;
-use super::tasks::{Done, Output};
+use super::tasks::{Done, IMPORTING, Output};
 use super::{Notice, PlayAction, Preferences, Workbench};
 use crate::archive::Reference;
 use crate::experiment::{Details, Edit, Origin, RevisionNumber};
 use crate::format::{Batch, Hints};
 use crate::position::K;
+use crate::progress::Progress;
 use crate::solver::literal::replay;
 use crate::stress::{Recipe, Trial};
 use crate::tree::Name;
@@ -42,6 +43,7 @@ pub(crate) enum Action {
     BruteForce,
     Stress(Box<Trial>),
     SaveFailure,
+    Generate(Recipe),
     Paste(String),
     Import {
         paths: Vec<PathBuf>,
@@ -56,7 +58,8 @@ pub(crate) enum Action {
     Archive(ArchiveAction),
     HideAnswers(bool),
     SetPreferences(Preferences),
-    CancelWork,
+    Cancel(Progress),
+    Complain(Error),
     DismissNotice,
 }
 
@@ -64,7 +67,6 @@ pub(crate) enum Action {
 pub(crate) enum ArchiveAction {
     Open(PathBuf),
     Create(Box<Experiment>),
-    Generate(Recipe),
     AddExamples,
     SetDetails(ExperimentId, Details),
     NameRevision(ExperimentId, RevisionNumber, String),
@@ -86,11 +88,6 @@ impl ArchiveAction {
             Self::RetrySave => {
                 keeper.save(true);
                 return Ok(());
-            }
-            Self::Generate(recipe) => {
-                let batch = recipe.batch()?;
-                keeper.tell(Notice::info(batch.notes.join(" ")));
-                return keeper.create(&batch);
             }
             Self::Duplicate(id) => {
                 let copy = keeper.archive()?.duplicate(id)?;
@@ -147,11 +144,12 @@ impl Workbench {
             }
             Action::Stress(_) => {}
             Action::SaveFailure => self.save_failure(),
+            Action::Generate(recipe) => self.start_task("Generating", move |_| recipe.batch().map(Done::Generated)),
             Action::Paste(text) => self.preview = Some(Preview::new(text, None, Hints::default())),
             Action::Import { paths, hints, previews } => {
                 let archive = self.shelf.path.clone();
                 self.import_report = None;
-                self.start_task("Importing", move |progress| {
+                self.start_task(IMPORTING, move |progress| {
                     intake::import(&archive, &paths, hints, previews, progress).map(Done::Intake)
                 });
             }
@@ -164,9 +162,11 @@ impl Workbench {
             Action::Archive(action) => self.keeper.ask(move |keeper| action.run(keeper)),
             Action::HideAnswers(hides) => self.hides_answers = hides,
             Action::SetPreferences(preferences) => self.set_preferences(preferences),
-            Action::CancelWork => self.work().for_each(|(_, progress)| progress.cancel()),
+            Action::Cancel(progress) => progress.cancel(),
+            Action::Complain(error) => self.notice = Some(Notice::error(&error)),
             Action::DismissNotice => self.notice = None,
         }
+        self.is_saved &= self.keeper.is_idle();
         self.jobs.wake();
     }
 
@@ -191,8 +191,8 @@ impl Workbench {
             focus.follow(&edit);
             edits.push(edit);
         }
-        let id = focus.id();
-        self.keeper.ask(move |keeper| keeper.edit(id, &edits));
+        let (id, archive) = (focus.id(), self.shelf.path.clone());
+        self.keeper.ask(move |keeper| keeper.require_archive(&archive).and_then(|()| keeper.edit(id, &edits)));
     }
 
     fn step(&mut self, is_back: bool) {
@@ -268,7 +268,7 @@ impl Workbench {
         if let Some(title) = title {
             batch.retitle(&title);
         }
-        self.preview = None;
+        self.being_added = self.preview.take();
         self.add(batch, 0);
     }
 
@@ -277,7 +277,7 @@ impl Workbench {
         self.keeper.ask(move |keeper| {
             let report = ImportReport { imported: keeper.archive()?.import(&batch)?, ..ImportReport::default() };
             keeper.tell(Notice::info(report.summary()));
-            keeper.show_imported(&report.imported[shown], &batch.experiments[shown])
+            keeper.show_imported(&report.imported[shown], batch.experiments[shown].head().ok())
         });
     }
 }

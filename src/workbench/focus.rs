@@ -6,8 +6,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::jobs::{Derived, Job, Jobs, Same};
-use super::keeper::{Open, Shelf};
 use super::play::{Play, PlayAction};
+use super::shelf::{Open, Shelf};
 use super::study::Study;
 use super::sweep::Sweep;
 use crate::archive::Reference;
@@ -27,7 +27,9 @@ pub(crate) struct Focus {
     pub(crate) open: Open,
     /// An old revision that is shown in place of the head.
     pub(crate) looking_at: Option<RevisionNumber>,
-    /// The head, or the old revision once it has loaded.
+    /// One that is being loaded, to be looked at next.
+    awaited: Option<RevisionNumber>,
+    /// The head, or the old revision.
     base: Case,
     /// `base`, perhaps at another k and root. Every view shows this.
     pub(crate) shown: Case,
@@ -53,6 +55,7 @@ impl Focus {
             shown: open.case.clone(),
             open,
             looking_at: None,
+            awaited: None,
             selected: None,
             play: None,
             sweep: None,
@@ -147,14 +150,14 @@ impl Focus {
     }
 
     pub(super) fn look_at(&mut self, revision: Option<RevisionNumber>) {
-        self.looking_at = revision.filter(|&revision| revision != self.open.revision);
-        if self.looking_at.is_none() {
-            self.show(self.open.case.clone());
+        self.awaited = revision.filter(|&revision| revision != self.open.revision);
+        if self.awaited.is_none() {
+            self.show(None, self.open.case.clone());
         }
     }
 
-    fn show(&mut self, case: Case) {
-        (self.base, self.shown) = (case.clone(), case);
+    fn show(&mut self, revision: Option<RevisionNumber>, case: Case) {
+        (self.looking_at, self.base, self.shown) = (revision, case.clone(), case);
     }
 
     pub(super) fn play(&mut self, action: PlayAction) {
@@ -181,8 +184,7 @@ impl Focus {
     /// The counts of a sweep that has just ended, with the revision that they belong to.
     pub(super) fn ended_sweep(&mut self, shelf: &Shelf) -> Option<(RevisionNumber, Vec<(K, usize)>)> {
         self.sweeping.take_if(|job| job.poll(Duration::ZERO).is_ready())?;
-        let is_stored = shelf.unsaved == 0
-            && (self.looking_at.is_none() || Same(self.base.clone()) != Same(self.open.case.clone()));
+        let is_stored = shelf.unsaved == 0;
         let sweep = self
             .sweep
             .as_ref()
@@ -213,19 +215,12 @@ impl Focus {
     /// Starts, and takes in, the background work that the views need.
     pub(super) fn update(&mut self, jobs: &Jobs, archive: &Path) -> Result<(), Error> {
         let (id, path) = (self.id(), archive.to_owned());
-        if let Some(revision) = self.looking_at {
+        if let Some(revision) = self.awaited {
             let path = path.clone();
-            match self
-                .old_case
-                .get(jobs, revision, move |revision| Ok(Archive::join(&path)?.load(Reference::to(id, revision))?.1))
-                .as_deref()
-            {
-                Some(Ok(case)) if Same(case.clone()) != Same(self.base.clone()) => self.show(case.clone()),
-                Some(Err(error)) => {
-                    self.look_at(None);
-                    return Err(error.clone());
-                }
-                _ => {}
+            let load = move |revision| Ok(Archive::join(&path)?.load(Reference::to(id, revision))?.1);
+            if let Some(loaded) = self.old_case.get(jobs, revision, load) {
+                self.awaited = None;
+                self.show(Some(revision), (*loaded).clone()?);
             }
         }
         let earlier = self.study.latest();

@@ -6,10 +6,10 @@ use std::sync::Arc;
 use super::jobs::{Derived, Jobs};
 use super::study::Scene;
 use crate::archive::{Arrival, Imported};
-use crate::format::{Batch, Hints, Input, Layout, Reading, Source, find_tests};
+use crate::format::{Batch, Hints, Layout, Reading, Source, find_tests};
 use crate::progress::Progress;
 use crate::words::counted;
-use crate::{Archive, Error, ExperimentId, Problem};
+use crate::{Archive, Error, Problem};
 
 /// A text that waits for the user to accept how it was read.
 pub(crate) struct Preview {
@@ -90,13 +90,19 @@ pub(crate) struct ImportReport {
     pub(crate) imported: Vec<Imported>,
     /// With the file, where there is one to try again.
     pub(crate) failures: Vec<(Option<PathBuf>, Error)>,
-    /// How files were read, and which differ from their expected answers.
+    /// How files were read.
     pub(crate) notes: Vec<String>,
+    /// Where expected answers differ from ours.
+    pub(crate) differences: Vec<String>,
 }
 
 impl ImportReport {
-    pub(super) fn first(&self) -> Option<ExperimentId> {
-        self.imported.first().map(|imported| imported.id)
+    fn add(&mut self, archive: &mut Archive, batch: &Batch) -> Result<(), Error> {
+        let titled = |remark: &String| format!("{}: {remark}", batch.title);
+        self.imported.extend(archive.import(batch)?);
+        self.notes.extend(batch.notes.iter().map(titled));
+        self.differences.extend(batch.differences()?.iter().map(titled));
+        Ok(())
     }
 
     pub(crate) fn summary(&self) -> String {
@@ -123,26 +129,27 @@ pub(super) fn import(
     previews: bool,
     progress: &Progress,
 ) -> Result<Intake, Error> {
-    let preview = |path: &Path| {
-        let text = Input::read(path).map_err(|error| error.in_file(path))?.text().into_owned();
-        Ok(Intake::Preview(Box::new(Preview::new(text, Some(path.to_owned()), hints))))
-    };
-    let single = paths.first().filter(|path| paths.len() == 1 && !path.is_dir());
-    if let Some(path) = single.filter(|_| previews) {
-        return preview(path);
+    let (mut archive, mut report) = (Archive::join(archive)?, ImportReport::default());
+    if let [path] = paths
+        && !path.is_dir()
+    {
+        // It is read once, since it may be a pipe.
+        let outcome = Source::with_file(path, |source| {
+            let batch = if previews { None } else { source.batch(hints).ok() };
+            Ok(batch.ok_or_else(|| Preview::new(source.text.to_owned(), source.path.map(Path::to_owned), hints)))
+        });
+        return match outcome? {
+            Ok(batch) => report.add(&mut archive, &batch).map(|()| Intake::Report(report)),
+            Err(preview) => Ok(Intake::Preview(Box::new(preview))),
+        };
     }
-    let (mut archive, mut report, tests) = (Archive::join(archive)?, ImportReport::default(), find_tests(paths));
+    let tests = find_tests(paths);
     progress.start(tests.len());
     for test in tests.into_iter().take_while(|_| !progress.is_cancelled()) {
         let path = test.as_ref().ok().cloned();
-        match (test.and_then(|path| Source::with_file(&path, |source| source.batch(hints))), single) {
-            (Ok(batch), _) => {
-                report.imported.extend(archive.import(&batch)?);
-                let remarks = batch.notes.iter().cloned().chain(batch.differences()?);
-                report.notes.extend(remarks.map(|remark| format!("{}: {remark}", batch.title)));
-            }
-            (Err(_), Some(path)) => return preview(path),
-            (Err(error), None) => report.failures.push((path, error)),
+        match test.and_then(|path| Source::with_file(&path, |source| source.batch(hints))) {
+            Ok(batch) => report.add(&mut archive, &batch)?,
+            Err(error) => report.failures.push((path, error)),
         }
         progress.advance();
     }

@@ -10,12 +10,15 @@ use super::intake::Intake;
 use super::jobs::Job;
 use super::{Notice, Study, Workbench};
 use crate::archive::Reference;
-use crate::format::{Format, sweep_csv, write_whole};
+use crate::experiment::Details;
+use crate::format::{Batch, Format, sweep_csv, write_whole};
 use crate::position::K;
 use crate::progress::Progress;
 use crate::stress::write_pack;
 use crate::words::counted;
 use crate::{Archive, Case, Error, ExperimentId, Problem};
+
+pub(super) const IMPORTING: &str = "Importing";
 
 pub(super) struct Task {
     pub(super) label: &'static str,
@@ -25,6 +28,7 @@ pub(super) struct Task {
 pub(super) enum Done {
     Said(String),
     Intake(Intake),
+    Generated(Batch),
     Checked(Arc<Study>, String),
 }
 
@@ -35,8 +39,8 @@ pub(crate) enum Output {
     Folder(Vec<ExperimentId>, Format),
     /// With its whole history.
     Fixture(ExperimentId),
-    /// A case as it is on the screen, with a title.
-    Case(String, Case, Format),
+    /// A case as it is on the screen, with no history.
+    Case(Details, Case, Format),
     Sweep(Case, RangeInclusive<K>),
     Pack(Problem, u64),
     Backup,
@@ -49,7 +53,7 @@ impl Output {
             return Err(Error::new("this is the archive itself").in_file(path));
         }
         let notes = match self {
-            Self::Case(title, case, format) => write_whole(path, |out| format.write(&title, &case, out))?,
+            Self::Case(details, case, format) => write_whole(path, |out| format.write(&details, &case, out))?,
             Self::Sweep(case, ks) => write_whole(path, |out| sweep_csv(&case, ks, out, progress).map(|()| Vec::new()))?,
             Self::Backup => Archive::join(archive)?.back_up(path).map(|()| Vec::new())?,
             Self::Pack(problem, seed) => {
@@ -102,14 +106,18 @@ impl Workbench {
             Done::Checked(study, verdict) => {
                 self.focus.iter_mut().for_each(|focus| focus.checked = Some((study.clone(), verdict.clone())))
             }
+            Done::Generated(batch) => {
+                self.notice = Some(Notice::info(batch.notes.join(" ")));
+                self.keeper.ask(move |keeper| keeper.create(&batch));
+            }
             Done::Intake(Intake::Preview(preview)) => self.preview = Some(*preview),
             Done::Intake(Intake::Report(report)) => {
                 self.notice = Some(Notice::info(report.summary()));
-                if let Some(id) = report.first() {
-                    self.keeper.ask(move |keeper| keeper.show(id));
+                if let Some(first) = report.imported.first().cloned() {
+                    self.keeper.ask(move |keeper| keeper.show_imported(&first, None));
                 }
-                self.import_report =
-                    Some(report).filter(|report| !report.failures.is_empty() || !report.notes.is_empty());
+                self.import_report = Some(report)
+                    .filter(|report| report.failures.len() + report.notes.len() + report.differences.len() > 0);
             }
         }
     }

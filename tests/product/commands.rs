@@ -150,6 +150,11 @@ fn a_pack_verifies_and_has_both_winners() {
 fn a_closed_pipe_ends_the_program_quietly() {
     let ran = Sandbox::new().shell("(nimgrove sweep three.in --k 1..4000000000; echo $? >&2) | head -n 1");
     assert_eq!((ran.out.as_str(), ran.err.as_str()), ("k,root,grundy,winner\n", "0\n"));
+
+    let (sandbox, (reader, writer)) = (Sandbox::new(), std::io::pipe().unwrap());
+    sandbox.write("three.out", "0 0 0");
+    drop(reader);
+    assert_eq!(Ran::of(sandbox.command("verify three.in").stdout(writer)).code, Some(1), "a verdict outlasts the pipe");
 }
 
 #[test]

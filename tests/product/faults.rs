@@ -128,9 +128,9 @@ fn input_past_a_limit_is_refused_within_512_mb() {
     let nested = format!("(problem: \"play-on-tree\", position: (edges: [({}", "[".repeat(1_000_000));
     for (name, text, cause) in [
         ("nodes.in", "10000001 1\n1 2\n0 0 0\n", "limit of 10,000,000 nodes"),
-        ("k.in", "2 4294967296\n1 2\n0 0\n", "2^32 - 1"),
-        ("pile.in", "2 1\n1 2\n0 18446744073709551616\n", "2^64 - 1"),
-        ("liar.in", "10000000 1\n1 2\n2 3\n", "9,999,999 edges expected, 2 found"),
+        ("k.in", "3 4294967296\n1 2\n2 3\n0 0 0\n", "2^32 - 1"),
+        ("pile.in", "3 1\n1 2\n2 3\n0 0 18446744073709551616\n", "2^64 - 1"),
+        ("liar.in", "10000000 1\n1 2\n2 3\n3 4 5\n", "9,999,999 edges expected, 3 found"),
         ("cases.in", "1000000\n2\n1 2\n", "1,000,000 cases announced, 1 found"),
         ("nested.ron", &nested, "line 1"),
     ] {

@@ -23,6 +23,7 @@ fn plausible_wrong_solutions_are_caught_and_shrunk() {
         assert_eq!(cases.len(), if fault == "stale-state" { 2 } else { 1 });
         assert_eq!(stress(&sandbox, problem, "", fault).out, ran.out, "the same seed finds the same failure");
     }
+    assert_eq!(sandbox.json("list").len(), 6, "programs that fail on the same test are each kept");
     assert!(sandbox.ok("export 1 --format ron").contains("origin: Stress("));
 }
 

@@ -196,7 +196,7 @@ impl Brush<'_> {
         if let Some(label) = label {
             self.painter.galley(at - label.size() / 2.0, label, ink);
         }
-        if self.marks.side.is_some_and(|side| side.ringed[node]) {
+        if !self.marks.hides_answers && self.marks.side.is_some_and(|side| side.ringed[node]) {
             glyph(&self.painter, rect.expand(3.5), shape, Color32::TRANSPARENT, Stroke::new(2.0, palette.mark));
         } else if self.marks.selected == Some(node) {
             glyph(&self.painter, rect.expand(4.0), shape, Color32::TRANSPARENT, Stroke::new(2.0, palette.text));

@@ -57,6 +57,10 @@ impl Dialog {
 }
 
 impl Form {
+    pub(super) fn is_about_the_open_experiment(&self) -> bool {
+        matches!(self.purpose, Purpose::Export(None, _))
+    }
+
     pub(super) fn show(&mut self, ui: &mut Ui, turn: &mut Turn<'_, '_>) {
         let (title, advice) = match &self.purpose {
             Purpose::Import => (
@@ -86,6 +90,11 @@ impl Form {
         heading(ui, 580.0, &title);
         self.options(ui);
         faint(ui, advice);
+        if matches!(self.purpose, Purpose::Export(None, Format::Ron))
+            && let Some(caveat) = fixture_caveat(turn.scope.bench)
+        {
+            ui.label(caveat);
+        }
         split_row(
             ui,
             self,
@@ -179,12 +188,26 @@ impl Form {
     }
 }
 
-/// A fixture gets its history only when what is shown is the saved head.
+/// Only the archive has the history, and it has neither unsaved edits nor a fixture of one old revision.
+fn has_history(bench: &Workbench, focus: &Focus) -> bool {
+    bench.shelf.unsaved == 0 && focus.looking_at.is_none()
+}
+
 fn shown_output(bench: &Workbench, focus: &Focus, format: Format) -> Output {
-    match format == Format::Ron && bench.shelf.unsaved == 0 && focus.looking_at.is_none() && !focus.is_picking() {
-        true => Output::Fixture(focus.id()),
-        false => Output::Case(focus.open.summary.details.title.clone(), focus.shown.clone(), format),
+    if format == Format::Ron && has_history(bench, focus) {
+        Output::Fixture(focus.id())
+    } else {
+        Output::Case(focus.open.summary.details.clone(), focus.shown.clone(), format)
     }
+}
+
+/// What a fixture of the open experiment would leave out.
+fn fixture_caveat(bench: &Workbench) -> Option<&'static str> {
+    let focus = bench.focus.as_ref()?;
+    if !has_history(bench, focus) {
+        return Some("This one holds only the position that is shown, without its history.");
+    }
+    focus.is_picking().then_some("The k and root that you are trying are not in it unless you adopt them first.")
 }
 
 fn about(format: Format) -> &'static str {

@@ -141,8 +141,9 @@ impl Form {
         card(ui).show(ui, |ui| {
             ScrollArea::vertical().max_height(260.0).auto_shrink([false, true]).show(ui, |ui| {
                 report.failures.iter().take(MOST_LISTED).for_each(|(_, error)| complaint(ui, error.sentence()));
-                report.notes.iter().take(MOST_LISTED).for_each(|note| faint(ui, note));
-                if report.failures.len().max(report.notes.len()) > MOST_LISTED {
+                let differences = report.differences.iter().filter(|_| !turn.scope.bench.hides_answers);
+                differences.chain(&report.notes).take(MOST_LISTED).for_each(|note| faint(ui, note));
+                if report.failures.len().max(report.notes.len() + report.differences.len()) > MOST_LISTED {
                     faint(ui, "There are more. nimgrove import prints them all.");
                 }
             });

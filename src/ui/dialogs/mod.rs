@@ -74,7 +74,8 @@ pub(super) struct Dialogs {
     open: Option<Dialog>,
     intake: intake::Form,
     frames_open: u32,
-    pub(super) has_leave_to_quit: bool,
+    /// Details on their way to the archive. If they do not get there, the dialog comes back.
+    being_saved: Option<Dialog>,
 }
 
 impl Dialogs {
@@ -82,9 +83,23 @@ impl Dialogs {
         self.open.is_some() || bench.preview.is_some() || bench.import_report.is_some()
     }
 
+    pub(super) fn open(&mut self, dialog: Dialog) {
+        (self.open, self.frames_open) = (Some(dialog), 0);
+    }
+
+    /// What was begun for one experiment must not land on the next.
+    pub(super) fn leave_experiment(&mut self) {
+        self.open.take_if(|dialog| match dialog {
+            Dialog::Prompt(form) => form.is_about_the_open_experiment(),
+            Dialog::File(form) => form.is_about_the_open_experiment(),
+            _ => false,
+        });
+    }
+
     pub(super) fn show(&mut self, ui: &Ui, scope: &mut Scope<'_>) {
-        if let Some(dialog) = scope.dialog.take() {
-            (self.open, self.frames_open) = (Some(dialog), 0);
+        let refused = self.being_saved.take_if(|_| scope.bench.is_saved()).filter(|_| scope.bench.has_error());
+        if let Some(dialog) = scope.dialog.take().or(refused) {
+            self.open(dialog);
         }
         if !self.is_open(scope.bench) {
             (self.frames_open, self.intake) = Default::default();
@@ -121,7 +136,7 @@ impl Dialogs {
                 (Some(Dialog::Prompt(form)), ..) => form.show(ui, &mut turn),
                 (Some(Dialog::Help(page)), ..) => page.show(ui, &mut turn),
                 (Some(Dialog::EmptyTrash(ids)), ..) => empty_trash(ui, &mut turn, ids),
-                (Some(Dialog::Quit), ..) => self.has_leave_to_quit = quit(ui, &mut turn),
+                (Some(Dialog::Quit), ..) => quit(ui, &mut turn),
                 (None, Some(preview), _) => self.intake.preview(ui, &mut turn, preview),
                 (None, None, report) => report.iter().for_each(|report| self.intake.report(ui, &mut turn, report)),
             }
@@ -131,8 +146,11 @@ impl Dialogs {
             !response.any_popup_open && ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, Key::Escape));
         if turn.is_done || is_escaped {
             self.frames_open = 0;
-            if self.open.take().is_none() {
-                turn.scope.act(Action::CloseIntake);
+            let saves_details =
+                matches!(turn.scope.actions.last(), Some(Action::Archive(ArchiveAction::SetDetails(..))));
+            match self.open.take() {
+                None => turn.scope.act(Action::CloseIntake),
+                closed => self.being_saved = closed.filter(|_| saves_details),
             }
         }
         if turn.is_new || turn.is_done || is_escaped {
@@ -150,15 +168,12 @@ fn empty_trash(ui: &mut Ui, turn: &mut Turn<'_, '_>, ids: &[ExperimentId]) {
     }
 }
 
-/// Returns whether the user has chosen to quit all the same.
-fn quit(ui: &mut Ui, turn: &mut Turn<'_, '_>) -> bool {
+fn quit(ui: &mut Ui, turn: &mut Turn<'_, '_>) {
     heading(ui, 380.0, "Some edits are not saved");
     ui.label("Cancel to retry them, or to export the position. If you quit now, they are lost.");
     turn.is_entered = false;
-    let quits = turn.buttons(ui, "Quit and lose them", true);
-    if quits {
+    if turn.buttons(ui, "Quit and lose them", true) {
         turn.scope.archive(ArchiveAction::DiscardUnsaved);
         ui.send_viewport_cmd(egui::ViewportCommand::Close);
     }
-    quits
 }

@@ -9,7 +9,7 @@ use crate::stress::Recipe;
 use crate::tree::{Name, Shape};
 use crate::ui::field::text_field;
 use crate::ui::widgets::{choice, complaint, faint};
-use crate::workbench::{ArchiveAction, Workbench};
+use crate::workbench::{Action, ArchiveAction, Workbench};
 use crate::{Case, Error, Experiment, Position, Problem, Tree};
 
 pub(in crate::ui) struct Form {
@@ -61,7 +61,7 @@ impl Form {
             complaint(ui, error.sentence());
         }
         if turn.buttons(ui, "Create", action.is_ok()) {
-            action.into_iter().for_each(|action| turn.scope.archive(action));
+            turn.scope.actions.extend(action);
             turn.scope.commands.push(crate::ui::command::Command::Show(crate::ui::Tab::Tree));
         }
     }
@@ -87,12 +87,13 @@ impl Form {
         }
     }
 
-    fn action(&self) -> Result<ArchiveAction, Error> {
+    fn action(&self) -> Result<Action, Error> {
         let (problem, input) = (self.problem, self.problem.entry().input);
         if !self.is_generated {
             let position = Position::new(Tree::from_edges::<u32>([])?);
             let position = if problem.has_piles() { position.with_piles(vec![0])? } else { position };
-            return Ok(ArchiveAction::Create(Box::new(Experiment::new("New tree", Case::new(problem, position)))));
+            let experiment = Experiment::new("New tree", Case::new(problem, position));
+            return Ok(Action::Archive(ArchiveAction::Create(Box::new(experiment))));
         }
         let shape = if input.edges { self.shape } else { Shape::Path };
         let mut recipe = Recipe::new(problem, shape, parse_count("the number of nodes", &self.nodes, 1)? as usize);
@@ -108,6 +109,6 @@ impl Form {
         if input.case_count != CaseCount::Never {
             recipe.cases = parse_count("the number of cases", &self.cases, 1)? as usize;
         }
-        recipe.check().map(|()| ArchiveAction::Generate(recipe))
+        recipe.check().map(|()| Action::Generate(recipe))
     }
 }

@@ -38,6 +38,10 @@ impl Dialog {
 }
 
 impl Form {
+    pub(super) fn is_about_the_open_experiment(&self) -> bool {
+        matches!(self.prompt, Prompt::Pile(_) | Prompt::Name(_) | Prompt::Parent(_))
+    }
+
     pub(super) fn show(&mut self, ui: &mut Ui, turn: &mut Turn<'_, '_>) {
         let (title, label) = match &self.prompt {
             Prompt::Pile(node) => (format!("Pile on node {node}"), "Pile"),

@@ -23,15 +23,15 @@ pub(super) struct TextPane {
     of: Option<Same<Case>>,
     /// What the text has come to, and when it was last typed in.
     typed: Option<(Case, f64)>,
-    /// The last case that was sent, whose arrival must not overwrite what has been typed since.
-    sent: Option<Same<Case>>,
+    /// The cases on their way, whose arrival must not overwrite what has been typed since.
+    sent: Vec<Same<Case>>,
     error: Option<Error>,
 }
 
 impl TextPane {
     pub(super) fn commit(&mut self, scope: &mut Scope<'_>) {
         if let Some((case, _)) = self.typed.take() {
-            self.sent = Some(Same(case.clone()));
+            self.sent.push(Same(case.clone()));
             scope.edit(Edit::Replace(case, "Edited the text".to_owned()));
         }
     }
@@ -49,11 +49,13 @@ impl TextPane {
             );
             return;
         }
-        let shown = Some(Same(case.clone()));
-        if self.of != shown && self.sent != shown {
+        let shown = Same(case.clone());
+        if let Some(arrived) = self.sent.iter().position(|sent| *sent == shown) {
+            self.sent.drain(..=arrived);
+        } else if self.of.as_ref() != Some(&shown) {
             *self = Self { text: pane_text(case), ..Self::default() };
         }
-        self.of = shown;
+        self.of = Some(shown);
         let output = ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             let backdrop = ui.painter().add(egui::Shape::Noop);
             let editor = TextEdit::multiline(&mut self.text)

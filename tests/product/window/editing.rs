@@ -117,7 +117,7 @@ fn a_whole_game_with_a_mistake_hints_and_hidden_answers() {
     user.clicks("Show answers").clicks("Play").clicks("Node 2").clicks("Move 1 from node 2 to node 1");
     user.sees("Move 1 let the win go: it took the value from 2 to 1")
         .sees("2. Move 1 from node 2 to node 1")
-        .clicks("Take back");
+        .commands(Key::Z);
     user.clicks("Hint").sees("Look at the pile on node 2").clicks("Show move").sees("Move 2 from node 2 to node 1.");
     user.clicks("Node 2").enters("Presents to move", "2").sees("2. Move 1 from node 3 to node 2");
     user.clicks("Node 2").clicks("Move 1 from node 2 to node 1").sees("You won").clicks("Save this position");

@@ -166,6 +166,12 @@ impl User {
         self.settle()
     }
 
+    fn closes(&mut self) -> &mut Self {
+        let viewport = self.harness.input_mut().viewports.entry(egui::ViewportId::ROOT).or_default();
+        viewport.events.push(egui::ViewportEvent::Close);
+        self.settle()
+    }
+
     fn drops(&mut self, path: std::path::PathBuf) -> &mut Self {
         self.harness.input_mut().dropped_files.push(std::sync::Arc::new(Dropped(path)));
         self.settle()

@@ -2,7 +2,7 @@ use egui::Key;
 use serde_json::json;
 
 use super::User;
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, THREE_IN_A_ROW};
 
 #[test]
 fn changes_from_outside_appear_and_a_rival_only_delays_a_save() {
@@ -37,14 +37,7 @@ fn an_edit_that_cannot_be_saved_is_kept_and_can_be_exported_or_retried() {
     user.clicks("Export…").enters("Path", sandbox.path("rescued.ron").to_str().unwrap());
     assert_eq!(sandbox.column("solve rescued.ron", "k"), json!([2]));
 
-    user.harness
-        .input_mut()
-        .viewports
-        .entry(egui::ViewportId::ROOT)
-        .or_default()
-        .events
-        .push(egui::ViewportEvent::Close);
-    user.settle().sees("Some edits are not saved").clicks("Cancel");
+    user.closes().sees("Some edits are not saved").clicks("Cancel");
     sandbox.sql().execute_batch("DROP TRIGGER full").unwrap();
     user.clicks("Retry").sees("Saved · revision 2").sees_no("not saved");
     assert_eq!(sandbox.column("list", "k"), json!([2]));
@@ -79,4 +72,41 @@ fn an_idle_window_does_not_repaint() {
         user.clicks(tab).harness.remove_cursor();
         assert!(user.settle().harness.run_ok().is_some(), "{tab}");
     }
+}
+
+#[test]
+fn typing_that_is_left_unfinished_lands_on_its_own_experiment() {
+    let sandbox = Sandbox::stocked();
+    sandbox.write("second.in", "2 1\n1 2\n0 7\n");
+    sandbox.ok("import second.in --problem christmas-game");
+    let mut user = User::opens(&sandbox);
+    user.fills("k", "5").commands(Key::PageDown).sees("Saved · revision 1").fills("k", "6").clicks("Open second");
+    assert_eq!(sandbox.column("list", "k"), json!([6, 5]));
+    user.fills("k", "7").closes();
+    assert_eq!(sandbox.column("list", "k"), json!([6, 7]));
+}
+
+#[test]
+fn notes_and_a_paste_that_the_archive_refuses_come_back() {
+    let sandbox = Sandbox::stocked();
+    let mut user = User::opens(&sandbox);
+    let refuse = |event: &str| {
+        format!("CREATE TRIGGER no_{event} BEFORE {event} ON experiments BEGIN SELECT RAISE(ABORT, 'no room'); END;")
+    };
+    sandbox.sql().execute_batch(&(refuse("update") + &refuse("insert"))).unwrap();
+    user.commands(Key::I)
+        .fills("Notes", "an hour of thought")
+        .clicks("Done")
+        .sees("no room")
+        .sees("an hour of thought");
+    user.clicks("Cancel").pastes("1-2 2-3").presses(Key::Enter).sees("no room").sees("read as a list of edges");
+}
+
+#[test]
+fn pasting_a_known_test_shows_its_own_answer_and_not_that_of_later_edits() {
+    let sandbox = Sandbox::stocked();
+    sandbox.ok("edit 1 --k 3");
+    let mut user = User::opens(&sandbox);
+    user.pastes(THREE_IN_A_ROW).presses(Key::Enter).sees("Looking at revision 1").clicks("Copy judge's answer");
+    assert_eq!(user.copied, "1 0 1\n");
 }

@@ -1,0 +1,102 @@
+//! Edits, and the queue in which they wait to be saved.
+
+use std::sync::Arc;
+
+use super::Keeper;
+use crate::experiment::{Change, Edit, RevisionNumber};
+use crate::position::K;
+use crate::workbench::Notice;
+use crate::workbench::shelf::Open;
+use crate::{Archive, Error, ExperimentId};
+
+impl Keeper {
+    fn open_mut(&mut self, id: ExperimentId) -> Result<&mut Open, Error> {
+        self.shelf
+            .open
+            .as_mut()
+            .filter(|open| open.summary.id == id)
+            .ok_or_else(|| Error::new("that experiment is no longer open"))
+    }
+
+    /// The new verdict is published first, and saved after.
+    pub(in crate::workbench) fn edit(&mut self, id: ExperimentId, edits: &[Edit]) -> Result<(), Error> {
+        self.spare = self.open_case();
+        let Ok(open) = self.open_mut(id) else {
+            // Another experiment was opened while this edit waited its turn.
+            self.archive()?.change_head(id, |head| Change::of(head, edits))?;
+            return self.refresh();
+        };
+        let change = Change::of(&open.case, edits)?;
+        if change.case == open.case {
+            return Ok(());
+        }
+        change.case.solution();
+        (open.case, open.expected) = (change.case.clone(), None);
+        self.tell(Notice::info(&change.words));
+        self.unsaved.push_back(change);
+        self.publish();
+        self.save(false);
+        Ok(())
+    }
+
+    /// Whatever cannot be saved stays in the queue, with the reason on the shelf.
+    pub(in crate::workbench) fn save(&mut self, is_patient: bool) {
+        self.shelf.save_fault = std::iter::from_fn(|| self.save_next(is_patient).transpose()).find_map(Result::err);
+    }
+
+    fn save_next(&mut self, is_patient: bool) -> Result<Option<()>, Error> {
+        let (Some(change), Some(open), Some(archive)) = (self.unsaved.front(), &mut self.shelf.open, &mut self.archive)
+        else {
+            return Ok(None);
+        };
+        let id = open.summary.id;
+        let append = |archive: &mut Archive| archive.append(id, open.revision, change);
+        let appended = if is_patient { append(archive) } else { archive.impatiently(append) }?;
+        self.unsaved.pop_front();
+        open.revision = appended.number;
+        let new_rows = archive.history(id, open.history.len())?;
+        Arc::make_mut(&mut open.history).extend(new_rows.into_iter().map(Arc::new));
+        open.summary = Arc::new(archive.summary(id)?);
+        let summary = open.summary.clone();
+        self.relist(summary);
+        if appended.head_was_stale {
+            self.tell(Notice::info(
+                "Another program changed this experiment too, so your edit starts a branch. History has both.",
+            ));
+        }
+        Ok(Some(()))
+    }
+
+    /// They can be computed again, so they neither wait for a rival nor raise an error.
+    pub(in crate::workbench) fn keep_counts(
+        &mut self,
+        id: ExperimentId,
+        revision: RevisionNumber,
+        counts: &[(K, usize)],
+    ) {
+        if self.open_mut(id).is_ok()
+            && let Some(archive) = &mut self.archive
+        {
+            archive.impatiently(|archive| archive.store_sweep(id, revision, counts)).ok();
+        }
+    }
+
+    pub(in crate::workbench) fn discard_unsaved(&mut self) -> Result<(), Error> {
+        self.unsaved.clear();
+        self.shelf.save_fault = None;
+        self.shelf.open.take().map_or(Ok(()), |open| self.load(open.summary.id))
+    }
+
+    /// Undo or redo.
+    pub(in crate::workbench) fn step(&mut self, id: ExperimentId, is_back: bool) -> Result<(), Error> {
+        self.require_saved()?;
+        let from = self.open_mut(id)?.revision;
+        let archive = self.archive()?;
+        let Some(to) = if is_back { archive.undo(id, from) } else { archive.redo(id, from) }? else { return Ok(()) };
+        self.load(id)?;
+        if let Some(revision) = self.open_mut(id)?.history.get(from.max(to).index()).cloned() {
+            self.tell(Notice::info(format!("{}: {}", if is_back { "Undone" } else { "Redone" }, revision.change)));
+        }
+        Ok(())
+    }
+}

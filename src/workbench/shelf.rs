@@ -1,0 +1,37 @@
+//! The keeper's picture of the archive, which it publishes after each change.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use crate::archive::{RevisionSummary, Summary};
+use crate::experiment::{Origin, RevisionNumber};
+use crate::{Case, Error, ExperimentId};
+
+/// What the window knows of the archive. Cloning it is cheap.
+#[derive(Clone, Default)]
+pub(crate) struct Shelf {
+    pub(crate) path: PathBuf,
+    /// `None` while the archive is being opened.
+    pub(crate) status: Option<Result<(), Error>>,
+    /// By ID.
+    pub(crate) summaries: Arc<Vec<Arc<Summary>>>,
+    /// Those that failed to open.
+    pub(crate) damaged: BTreeSet<ExperimentId>,
+    pub(crate) open: Option<Open>,
+    pub(crate) unsaved: usize,
+    /// Why the unsaved edits are still unsaved.
+    pub(crate) save_fault: Option<Error>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Open {
+    pub(crate) summary: Arc<Summary>,
+    /// The last one saved. Unsaved edits follow it.
+    pub(crate) revision: RevisionNumber,
+    /// With the unsaved edits.
+    pub(crate) case: Case,
+    pub(crate) history: Arc<Vec<Arc<RevisionSummary>>>,
+    pub(crate) origin: Arc<Origin>,
+    pub(crate) expected: Option<Arc<str>>,
+}
