@@ -38,9 +38,9 @@ fn key(modifiers: Modifiers, key: Key) -> Vec<Event> {
 
 impl Driver {
     fn open(archive: &std::path::Path) -> Self {
-        let ctx = Context::default();
+        let (ctx, started) = (Context::default(), Instant::now());
         let window = Window::new(&eframe::CreationContext::_new_kittest(ctx.clone()), archive);
-        Self { window, ctx, started: Instant::now(), texts: Vec::new(), longest_frame: 0.0 }
+        Self { window, ctx, started, texts: Vec::new(), longest_frame: 0.0 }
     }
 
     /// Builds and tessellates a frame. Returns the milliseconds that it took.
@@ -190,12 +190,13 @@ fn edits() {
     drop(driver);
     let archive = Archive::open(&path).unwrap();
     let id = archive.ids().unwrap()[0];
-    let open = |revision: u32| median(5, || timed(|| drop(archive.case(id, Some(revision)).unwrap())));
-    let (first, slowest) = (median(9, || open(1)), (2..=1001).map(open).fold(0.0, f64::max));
+    let open = |revision: u32| timed(|| drop(archive.case(id, Some(revision)).unwrap()));
+    let (first, slowest) =
+        (median(9, || open(1)), (2..=1001).map(|revision| median(7, || open(revision) / open(1))).fold(0.0, f64::max));
     println!(
         "Those 1,000 edits grew the archive by {:.1} MB. The slowest revision opens in {:.1} times the time of the first ({first:.1} ms).",
         size() - before,
-        slowest / first
+        slowest
     );
 }
 
@@ -246,21 +247,19 @@ fn archives() {
         )
     };
     let [few, many] = [10, 10_000].map(|count| archive_of((1..=count).map(variant)));
-    let [few_time, many_time] = [&few.1, &many.1].map(|path| {
-        median(9, || {
-            timed(|| {
-                _ = Driver::open(path)
-                    .until(Vec::new(), |driver| driver.says("player wins") && driver.says("Experiment 9"))
-            })
-        })
-    });
+    let open = |path: &PathBuf| {
+        let mut driver = Driver::open(path);
+        driver.until(Vec::new(), |driver| driver.says("player wins") && driver.says("Experiment 9"));
+        driver.started.elapsed().as_secs_f64() * 1000.0
+    };
+    let [few_time, many_time] = [&few.1, &many.1].map(|path| median(15, || open(path)));
     let mut driver = Driver::open(&many.1);
     driver.settle(Vec::new());
     driver.settle(key(Modifiers::COMMAND, Key::K));
     let typing =
         "experiment 77".chars().map(|letter| driver.frame(vec![Event::Text(letter.to_string())])).fold(0.0, f64::max);
     println!(
-        "With 10,000 experiments the window has its list after {many_time:.0} ms, and with ten after {few_time:.0} ms ({:.1}).",
+        "With 10,000 experiments the window shows the open one and the top of the list after {many_time:.0} ms, and with ten after {few_time:.0} ms ({:.1}).",
         many_time / few_time
     );
     println!("The slowest key of a search takes {typing:.1} ms.");

@@ -183,7 +183,7 @@ pub(super) fn insert(
         patch_blob = Some(encode_patch(*problem, patch)?);
         // A whole position is stored once replaying would cost a fair share of loading one.
         replay_cost = so_far.saturating_add((ROW_COST + patch.size()) as i64);
-        if replay_cost > (case.nodes() as i64 / 40).max(400) {
+        if replay_cost > (case.nodes() as i64 / 80).max(400) {
             replay_cost = 0;
         }
     }

@@ -178,12 +178,8 @@ pub(super) fn step(rooted: &Rooted, k: K, node: NodeId) -> u32 {
 /// O(n).
 pub(super) fn winning_moves(rooted: &Rooted, k: K, piles: &[Wide], value: Wide) -> Vec<Move> {
     let mut moves = Vec::new();
-    let mut path = Vec::new();
-    for from in rooted.subtree(rooted.root()) {
-        let depth = rooted.depth(from) as usize;
-        path.truncate(depth);
-        path.push(from);
-        let Some(&to) = depth.checked_sub(k.get() as usize).and_then(|above| path.get(above)) else { continue };
+    for (from, to) in (0..).map(NodeId::new).zip(rooted.ancestors_at(k.get() as usize)) {
+        let Some(to) = to else { continue };
         let (source, target) = (piles[from.index()], piles[to.index()]);
         // Either the pile that counts is the source, and must shrink, or it is the target, and must grow.
         let count = match step(rooted, k, from) % 2 {

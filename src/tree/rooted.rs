@@ -77,9 +77,59 @@ impl Rooted {
         std::iter::successors(Some(node), |&node| self.parent(node))
     }
 
+    /// For each node, its ancestor `levels` up, if it is that deep.
+    ///
+    /// # Complexity
+    /// O(n), whatever `levels` is.
+    pub(crate) fn ancestors_at(&self, levels: usize) -> Vec<Option<NodeId>> {
+        let (mut ancestors, mut path) = (vec![None; self.order.len()], Vec::new());
+        for (node, depth) in self.depth_first() {
+            path.truncate(depth as usize);
+            path.push(node);
+            ancestors[node] = (depth as usize).checked_sub(levels).map(|above| path[above]);
+        }
+        ancestors
+    }
+
+    /// Every node with its depth. Places follow from subtree sizes: a walk would wait for memory at each step.
+    fn depth_first(&self) -> Vec<(NodeId, u32)> {
+        // First each subtree's size, and then, once its top is placed, the next free place in it.
+        let mut sizes = vec![1_u32; self.order.len()];
+        for &node in self.order[1..].iter().rev() {
+            sizes[self.parent[node]] += sizes[node];
+        }
+        let mut placed = vec![(self.root(), 0); self.order.len()];
+        sizes[self.root()] = 1;
+        for &node in &self.order[1..] {
+            let place = sizes[self.parent[node]];
+            sizes[self.parent[node]] += std::mem::replace(&mut sizes[node], place + 1);
+            placed[place as usize] = (node, self.depth[node]);
+        }
+        placed
+    }
+
     /// `top` and all below it, depth first.
     pub(crate) fn subtree(&self, top: NodeId) -> impl Iterator<Item = NodeId> {
         let mut stack = vec![top];
         std::iter::from_fn(move || stack.pop().inspect(|&node| stack.extend(self.children(node).iter().rev())))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::random_tree;
+    use crate::tree::Random;
+
+    #[test]
+    fn ancestors_at_a_distance_equal_walking_up() {
+        let mut random = Random::new(18);
+        for _ in 0..200 {
+            let tree = random_tree(&mut random, 40);
+            let (rooted, levels) =
+                (Rooted::new(&tree, NodeId::new(random.index(tree.node_count()))), random.size(1..=6));
+            let walked: Vec<_> = tree.nodes().map(|node| rooted.ancestors(node).nth(levels)).collect();
+            assert_eq!(rooted.ancestors_at(levels), walked);
+        }
     }
 }
