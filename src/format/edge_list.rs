@@ -7,6 +7,9 @@ use crate::Error;
 use crate::tree::{MAX_NODES, Name, Tree, TreeError};
 use crate::words::{counted, elided, one_line};
 
+/// In tokens. A longer row is taken in parts, so that it need not be held whole.
+const LONGEST_ROW: usize = 4096;
+
 #[rustfmt::skip]
 const HEADING_WORDS: [&str; 20] = [
     "sample", "example", "test", "input", "case", "tree", "edges", "edge", "week", "parent", "child", "from", "to",
@@ -80,12 +83,14 @@ impl<'a> Rows<'a> {
             if is_new_row || (pair_is_done && !goes_on && (row[1].gap.link || rows.is_one_long_line(&row))) {
                 rows.take(&row)?;
                 row.clear();
+            } else if row.len() == LONGEST_ROW {
+                // In `1-2-3`, the name at the cut belongs to both parts.
+                let cut = LONGEST_ROW / 2;
+                rows.take(&row[..cut + usize::from(row[cut].gap.link)])?;
+                row.drain(..cut);
             }
-            match next {
-                Some(token) if row.len() < 4096 => row.push(token),
-                Some(_) => {}
-                None => return Ok(rows),
-            }
+            let Some(token) = next else { return Ok(rows) };
+            row.push(token);
         }
     }
 
@@ -130,6 +135,10 @@ impl<'a> Rows<'a> {
         }
         if self.pairs.len() > MAX_NODES {
             return Err(TreeError::TooLarge.into());
+        } else if self.pairs.len() > MAX_NODES / 10 {
+            // Doubling all the way to the limit would take more memory than finding out that it is passed.
+            let room = MAX_NODES + LONGEST_ROW - self.pairs.len();
+            self.pairs.try_reserve_exact(room).map_err(|_| Error::new("there is not enough memory for these edges"))?;
         }
         Ok(())
     }

@@ -73,6 +73,15 @@ fn an_edge_list_reads_the_same_in_every_notation() {
 }
 
 #[test]
+fn a_very_long_line_of_edges_is_read_to_its_end() {
+    let chain = (1..=9000).map(|node| node.to_string()).collect::<Vec<_>>().join("-");
+    let star: String = (2..=9000).map(|node| format!("a-b{node} ")).collect();
+    for text in [chain, star] {
+        assert_eq!(case("play-on-tree", &text).nodes(), 9000);
+    }
+}
+
+#[test]
 fn bad_input_gets_its_line_and_cause() {
     let christmas = [
         ("4 1\n1 2\n2 3\n3 1\n0 0 0 0", "line 4: edge 3-1 closes a cycle"),

@@ -63,7 +63,7 @@ pub(crate) fn open_window(
         .rsplit_once(".rs:")
         .and_then(|(_, rest)| rest.split_once(": "))
         .map_or(cause.as_str(), |(_, cause)| cause);
-    Err(Error::new(format!("the window cannot be opened: {cause}")).with_advice(ADVICE))
+    Err(Error::new(format!("the window cannot be opened: {}", crate::words::elided(cause, 80))).with_advice(ADVICE))
 }
 
 fn icon() -> Option<IconData> {

@@ -114,7 +114,8 @@ impl Sight {
                 } else {
                     (ends[0].lerp(ends[1], 0.5) - camera.place([0.0, 0.0])).normalized()
                 };
-                let thickness = (band.len() - 1) as f64 * self.level_height + GRAIN;
+                let thickness =
+                    if band.len() > 1 { band.len() as f64 * self.level_height } else { GRAIN.min(self.level_height) };
                 let [side, back] = [outward.rot90(), outward].map(|way| way * GRAIN as f32 / 2.0);
                 let side = side * side.dot(ends[1] - ends[0]).signum();
                 self.crowds.push(Crowd {

@@ -262,7 +262,7 @@ fn labels(ui: &Ui, camera: &Camera, columns: &Columns, across: Range<usize>, dow
     for column in every(across, 1, round_up((7.0 * longest as f64 + 7.0) / scale[0])) {
         let at = pos2(cell_rect(camera, [column, 0]).center().x, view.top() - 4.0);
         let name = elided(&tree.name(columns.roots[column]).to_string(), longest.max(2));
-        if view.x_range().contains(at.x) {
+        if (view.left()..=view.right() + 12.0 - 3.5 * longest as f32).contains(&at.x) {
             ui.painter().text(at, Align2::CENTER_BOTTOM, name, regular(11.0), palette.weak);
         }
     }
