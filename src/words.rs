@@ -28,6 +28,11 @@ pub(crate) fn listed(items: impl ExactSizeIterator<Item = impl Display>, most: u
     if left_out == 0 { text } else { format!("{text} and {} more", grouped(left_out)) }
 }
 
+/// `node 3`, `nodes 3, 5`.
+pub(crate) fn named(noun: &str, items: impl ExactSizeIterator<Item = impl Display>, most: usize) -> String {
+    format!("{noun}{} {}", if items.len() == 1 { "" } else { "s" }, listed(items, most))
+}
+
 /// At most `most` characters of `text`, with an ellipsis where it is cut.
 pub(crate) fn elided(text: &str, most: usize) -> String {
     match text.char_indices().nth(most) {

@@ -215,11 +215,7 @@ impl<'a> Rows<'a> {
     }
 
     fn not_an_edge(&self, stray: &Stray<'_>) -> Error {
-        let row = self.scanner.quote(stray.first.start);
-        self.scanner.error_at(
-            stray.first.start,
-            format!("an edge is two names, but {row} is {}", counted(stray.length, "name")),
-        )
+        self.scanner.not_an_edge(stray.first.start, stray.length)
     }
 
     /// The index of the first pair that is an edge.

@@ -90,7 +90,7 @@ struct Unchecked<'a> {
 
 impl Unchecked<'_> {
     fn check(self, problem: Problem) -> Result<Case, Error> {
-        let (count, first_edge) = (self.names.len(), self.first_edge);
+        let (count, first_edge) = (self.edges.len() + 1, self.first_edge);
         let tree = Tree::new(self.names, self.edges).map_err(|error| {
             explain_missing_rows(
                 locate(error, first_edge, |index| offset_of_field(first_edge, 2 * index)),
@@ -122,6 +122,11 @@ fn explain_missing_rows(error: Error, mut scanner: Scanner<'_>, count: usize) ->
                 || scanner.rest_of_line().any(|token| token.is_ellipsis())
             {
                 break;
+            }
+            let (length, mut next_row) = (scanner.rest_of_line().count(), scanner.from(token.start));
+            next_row.skip_line();
+            if length > 2 && token.gap.line_break && next_row.rest_of_line().take(3).count() == 2 {
+                return scanner.not_an_edge(token.start, length);
             }
             return error.with_advice(format!(
                 "{} need {}, but the rows of two end after {}.",

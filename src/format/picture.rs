@@ -78,7 +78,7 @@ pub(crate) fn svg(title: &str, case: &Case) -> Result<String, Error> {
 
     let mut svg = format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" viewBox=\"0 0 {width} {height}\" \
-         font-family=\"Inter, Helvetica, Arial, sans-serif\">\n<rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n"
+         font-family=\"Inter, Helvetica, Arial, Noto Sans CJK SC, sans-serif\">\n<rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n"
     );
     svg += &text(24.0, 38.0, 20, INK, " font-weight=\"600\"", &title);
     svg += &text(24.0, 62.0, 13, FAINT, "", &verdict);

@@ -133,7 +133,14 @@ impl Reading {
             Some(Self { cases, layout: Layout::Judge, notes })
         };
         let readings: Vec<Self> = problems.iter().filter_map(fitting).collect();
-        if !readings.is_empty() {
+        if let (Ok(start), [only]) = (&start, readings.as_slice())
+            && problems.len() > 1
+            && is_laid_out_otherwise(*start, only.problem())
+        {
+            let error = likeliest_error(*start, problems)
+                .with_advice(format!("Its numbers also fit {}, if the lines are ignored.", only.problem()));
+            return Err(error.with_flag_advice("To read it so, give --problem."));
+        } else if !readings.is_empty() {
             return Ok(readings);
         }
         let hackenbush: Vec<Problem> = problems.iter().copied().filter(|problem| !problem.has_piles()).collect();
@@ -167,6 +174,13 @@ fn is_also_edge_list(text: &str, start: Scanner<'_>) -> bool {
         && Rows::scan(text, false).is_ok_and(|rows| rows.is_edge_list() && rows.tree(&mut Vec::new()).is_ok())
 }
 
+/// A broken test of `n k` and edges can, by chance, be a complete one of a problem that has neither.
+fn is_laid_out_otherwise(start: Scanner<'_>, problem: Problem) -> bool {
+    let (input, mut second_line) = (problem.entry().input, start);
+    second_line.skip_line();
+    !input.k && [start, second_line].iter().all(|line| line.rest_of_line().take(3).count() == 2)
+}
+
 /// The error of the problem whose first line fits, and among those of the one that read furthest.
 fn likeliest_error(start: Scanner<'_>, problems: &[Problem]) -> Error {
     let first_line = start.rest_of_line().take(3).count();
@@ -182,7 +196,7 @@ fn likeliest_error(start: Scanner<'_>, problems: &[Problem]) -> Error {
         None => Error::new("no problem fits"),
         Some((_, Refusal { error, .. })) if problems.len() == 1 => error,
         Some((problem, Refusal { error, .. })) => {
-            error.with_advice(format!("That is as {problem}; no other problem fits either."))
+            error.with_advice(format!("That is as {problem}, the likeliest problem."))
         }
     }
 }

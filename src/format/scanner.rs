@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::Error;
-use crate::words::{elided, one_line};
+use crate::words::{counted, elided, one_line};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Scanner<'a> {
@@ -225,6 +225,10 @@ impl<'a> Scanner<'a> {
     pub(super) fn quote(&self, offset: usize) -> String {
         let start = elided(&self.text[offset..], 30);
         format!("\"{}\"", one_line(start.split(is_line_break).next().unwrap_or_default()).trim())
+    }
+
+    pub(super) fn not_an_edge(&self, offset: usize, names: usize) -> Error {
+        self.error_at(offset, format!("an edge is two names, but {} is {}", self.quote(offset), counted(names, "name")))
     }
 
     /// Judges show only the start of a large test, and people copy what they are shown.

@@ -92,6 +92,7 @@ fn bad_input_gets_its_line_and_cause() {
         ("3 1\n1 2\n2 3\n0 0 0 0", "line 4: numbers left over after 3 piles"),
         ("3 1\n1 2\n2 3\n0 -5 0", "line 4: a pile cannot be negative"),
         ("3 1\n1 2\n2 3\n0 1.5 0", "line 4: a pile must be a whole number, not \"1.5\""),
+        ("4 1\n1 2\n1 3 2\n1 4\n0 0 0 0", "line 3: an edge is two names, but \"1 3 2\" is 3 names"),
         ("3 0\n1 2\n2 3\n0 0 0", "line 1: k must be at least 1"),
         ("9 1\n1 2\n2 ...", "line 3: the test was cut short with an ellipsis; get the whole file from the judge"),
         ("10000001 1", "line 1: 10000001 is above the limit of 10,000,000 nodes"),
@@ -110,6 +111,11 @@ fn bad_input_gets_its_line_and_cause() {
     check("play-on-tree", &["parent,child\n"], "the input has a heading, but no edges");
     check("play-on-tree", &["3\n2\n1 2\n"], "3 cases announced, 1 found");
     check("play-on-tree", &["1 2\n5 6\n"], "not connected: no path from node 1 to node 5");
+    let by_chance = Reading::only("4 1\n1 2\n2 3\n3 1\n1 1 1 1\n", Hints::default()).unwrap_err().to_string();
+    assert!(
+        by_chance.starts_with("line 4: edge 3-1 closes a cycle") && by_chance.contains("stair-game"),
+        "{by_chance}"
+    );
     let several = Reading::only("3\n1 2\n2 3\n", Hints::default()).unwrap_err().to_string();
     assert!(several.contains("play-on-tree, game-on-tree"), "{several}");
 }

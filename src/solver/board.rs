@@ -6,7 +6,7 @@ use super::{Game, hackenbush, staircase};
 use crate::Error;
 use crate::position::{K, Patch, Position};
 use crate::tree::{NodeId, Rooted, Tree};
-use crate::words::{counted, listed};
+use crate::words::{counted, named};
 
 /// A pile or a value during play, where moves can heap up more than a stored pile may hold.
 pub(crate) type Wide = u128;
@@ -62,12 +62,7 @@ impl Reason {
     }
 
     pub(crate) fn nodes(&self, tree: &Tree) -> String {
-        let names = listed(self.terms.iter().map(|&(node, _)| tree.name(node)), Self::SHOWN_TERMS);
-        match self.terms.len() {
-            0 => String::new(),
-            1 => format!("node {names}"),
-            _ => format!("nodes {names}"),
-        }
+        named("node", self.terms.iter().map(|&(node, _)| tree.name(node)), Self::SHOWN_TERMS)
     }
 
     pub(crate) fn has(&self, node: NodeId) -> bool {
@@ -128,7 +123,7 @@ impl Board {
 
     pub(crate) fn reason(&self) -> Reason {
         let (rule, edge) = match self.game {
-            Game::Staircase => ("Only piles on odd steps count.", 0),
+            Game::Staircase => ("Only piles on odd steps count: what arrives there can be passed on.", 0),
             Game::Hackenbush => ("Each branch of the root is worth its subtree's value plus one.", 1),
         };
         let counting = (0..self.numbers.len()).map(NodeId::new).filter(|&node| self.counts(node));

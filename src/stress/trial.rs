@@ -98,7 +98,9 @@ impl Trial {
             }
             nodes => format!("with {}", counted(nodes, "node")),
         };
-        let cut_short = if must_stop() { " Shrinking was stopped early, so a smaller test may exist." } else { "" };
+        let why = if progress.is_cancelled() { "was cancelled" } else { "ran out of time" };
+        let cut_short =
+            if must_stop() { format!(" Shrinking {why}, so a smaller test may exist.") } else { String::new() };
         let summary = format!("{} on {place}, {size}.{cut_short}", fault.title());
         Ok(Report { failure: Some(smallest), summary, was_cancelled: progress.is_cancelled() })
     }

@@ -3,6 +3,7 @@
 use egui::{Key, KeyboardShortcut, Modifiers};
 
 use super::Tab;
+use crate::experiment::RevisionNumber;
 use crate::workbench::{Play, Workbench};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,6 +22,7 @@ pub(super) enum Command {
     Undo,
     Redo,
     AddLeaf,
+    AddSibling,
     SplitEdge,
     Rehang,
     Rename,
@@ -31,6 +33,11 @@ pub(super) enum Command {
     Adopt,
     BackToHead,
     CopyAnswer,
+    Older,
+    Newer,
+    WhatChanged,
+    Restore,
+    Fork,
     Show(Tab),
     Radial,
     Table,
@@ -54,11 +61,12 @@ use Command::*;
 /// A menu's groups of commands, with a line between groups.
 pub(super) type Menu = (&'static str, &'static [&'static [Command]]);
 
-pub(super) const NODE_COMMANDS: &[Command] = &[AddLeaf, SplitEdge, Rehang, Rename, SetPile, MakeRoot, Remove];
+pub(super) const NODE_COMMANDS: &[Command] =
+    &[AddLeaf, AddSibling, SplitEdge, Rehang, Rename, SetPile, MakeRoot, Remove];
 
-pub(super) const MENUS: [Menu; 4] = [
+pub(super) const MENUS: [Menu; 5] = [
     ("File", &[&[New, Paste, Import], &[Export, Pack], &[Details, Duplicate, Trash], &[OpenArchive, Backup], &[Quit]]),
-    ("Edit", &[&[Undo, Redo], NODE_COMMANDS, &[Renumber, Adopt, BackToHead], &[CopyAnswer]]),
+    ("Edit", &[&[Undo, Redo], NODE_COMMANDS, &[Renumber, Adopt], &[CopyAnswer]]),
     (
         "View",
         &[
@@ -69,6 +77,7 @@ pub(super) const MENUS: [Menu; 4] = [
             &[HideAnswers],
         ],
     ),
+    ("Revision", &[&[Older, Newer, BackToHead], &[WhatChanged, Restore, Fork]]),
     ("Help", &[&[Help, BruteForce, AddExamples]]),
 ];
 
@@ -94,6 +103,12 @@ impl Command {
             Undo => ("Undo", ctrl(Key::Z)),
             Redo => ("Redo", Some((Modifiers::COMMAND | Modifiers::SHIFT, Key::Z))),
             AddLeaf => ("Add leaf", bare(Key::A)),
+            AddSibling => ("Add sibling", bare(Key::B)),
+            Older => ("Look at the older one", bare(Key::ArrowDown)),
+            Newer => ("Look at the newer one", bare(Key::ArrowUp)),
+            WhatChanged => ("Show what changed", bare(Key::W)),
+            Restore => ("Restore this revision", Some((Modifiers::COMMAND | Modifiers::SHIFT, Key::R))),
+            Fork => ("Fork into a new experiment", None),
             SplitEdge => ("Split the edge above", bare(Key::S)),
             Rehang => ("Hang from…", bare(Key::M)),
             Rename => ("Rename…", bare(Key::F2)),
@@ -159,10 +174,14 @@ impl Command {
             Undo => focus.can_edit().and(needs(focus.can_undo(), "There is nothing to undo.")),
             Redo => focus.can_edit().and(needs(focus.can_redo(), "There is nothing to redo.")),
             AddLeaf | Rename | SetPile => focus.can_edit().and(selected()).map(drop),
-            SplitEdge | Rehang | Remove | MakeRoot => {
+            AddSibling | SplitEdge | Rehang | Remove | MakeRoot => {
                 needs(focus.can_edit().and(selected())? != focus.shown.position.root, "This node is the root.")
             }
             Fold => selected().map(drop),
+            Older | Newer => needs(tab == Tab::History, "This is for the History tab."),
+            WhatChanged => needs(tab == Tab::History, "This is for the History tab.")
+                .and(needs(focus.revision() != RevisionNumber::FIRST, "The first revision has nothing before it.")),
+            Restore => needs(focus.looking_at.is_some(), "Choose an older revision in History first."),
             Renumber => focus.can_edit(),
             Adopt => {
                 focus.can_edit().and(needs(focus.is_picking(), "Pick another k or root in the Compare tab first."))
@@ -179,7 +198,7 @@ impl Command {
 
     /// The commands whose keys were pressed. While the user types, only those that a text field has no use for.
     pub(super) fn pressed(ctx: &egui::Context, bench: &Workbench, tab: Tab) -> Vec<Self> {
-        let is_typing = ctx.text_edit_focused();
+        let is_typing = ctx.text_edit_focused() || egui::Popup::is_any_open(ctx);
         let mut bindings: Vec<(Self, KeyboardShortcut)> =
             Self::all().filter_map(|command| Some((command, command.shortcut()?))).collect();
         let aliases = [

@@ -33,6 +33,21 @@ pub(super) fn focus(ctx: &egui::Context, label: &str, selects: bool) {
     ctx.memory_mut(|memory| memory.request_focus(id));
 }
 
+/// Takes the digits typed in this frame, for a field that does not have the keyboard yet.
+pub(super) fn take_digits(ui: &Ui) -> Option<String> {
+    let mut digits = String::new();
+    ui.input_mut(|input| {
+        input.events.retain(|event| match event {
+            egui::Event::Text(text) if text.bytes().all(|byte| byte.is_ascii_digit()) => {
+                digits.push_str(text);
+                false
+            }
+            _ => true,
+        });
+    });
+    (!digits.is_empty()).then_some(digits)
+}
+
 #[derive(Clone)]
 struct Draft {
     /// The value that was shown when the typing began.

@@ -8,7 +8,7 @@ use super::scope::Scope;
 use super::theme::{Palette, bold, regular};
 use super::widgets::{cell, focus_ring, padded, split_row};
 use crate::words::counted;
-use crate::workbench::{Action, ArchiveAction, Focus};
+use crate::workbench::{ArchiveAction, Focus};
 
 pub(super) fn show(ui: &mut Ui, scope: &mut Scope<'_>, focus: &Focus) {
     ui.add_space(12.0);
@@ -92,11 +92,8 @@ fn banner(ui: &mut Ui, scope: &mut Scope<'_>, focus: &Focus) {
     } else if let Some(revision) = focus.looking_at.filter(|_| scope.tab != Tab::History) {
         strip(ui, scope, palette.band, format!("Looking at revision {revision}."), &|ui, scope| {
             scope.button(ui, Command::BackToHead, "Back to the latest");
-            for (label, action) in [("Fork", Action::Fork), ("Restore", Action::Restore)] {
-                if ui.button(label).clicked() {
-                    scope.act(action);
-                }
-            }
+            scope.button(ui, Command::Fork, "Fork");
+            scope.button(ui, Command::Restore, "Restore");
         });
     }
 }

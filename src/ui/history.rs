@@ -5,13 +5,14 @@ use std::sync::Arc;
 use egui::{Align, Align2, Id, Label, Rect, Sense, Stroke, Ui, pos2, vec2};
 
 use super::canvas::Canvas;
+use super::command::Command;
 use super::dialogs::{Dialog, Prompt};
 use super::scope::Scope;
 use super::scroller::Scroller;
 use super::side_by_side::{halves, side_card};
 use super::theme::{Palette, bold, regular};
 use super::widgets::{
-    announce, cell, chip, columns, complaint, faint, padded, player_dot, row, share_bar, split_row, strong,
+    announce, cell, chip, columns, complaint, faint, list_row, padded, player_dot, share_bar, split_row, strong,
 };
 use crate::Error;
 use crate::archive::{Reference, RevisionSummary};
@@ -28,6 +29,12 @@ pub(super) struct Pins {
 }
 
 impl Pins {
+    pub(super) fn show_change(&mut self, focus: &Focus, revision: RevisionNumber) {
+        let parent = focus.open.history.get(revision.index()).and_then(|listed| listed.parent);
+        self.revisions =
+            parent.map_or([None; 2], |parent| [parent, revision].map(|number| Some(Reference::to(focus.id(), number))));
+    }
+
     /// One pin waits for its partner, but a finished comparison is closed.
     pub(super) fn drop_pair(&mut self) {
         if self.revisions.iter().all(Option::is_some) {
@@ -39,6 +46,8 @@ impl Pins {
 #[derive(Default)]
 pub(super) struct HistoryTab {
     scroller: Scroller,
+    /// The head and the revision shown, in the last frame.
+    seen: Option<[RevisionNumber; 2]>,
     /// For a head: whether each revision is that one or an ancestor of it.
     line: (Option<RevisionNumber>, Vec<bool>),
     difference: Derived<[Reference; 2], Result<Difference, Error>>,
@@ -49,8 +58,15 @@ pub(super) struct HistoryTab {
 impl HistoryTab {
     pub(super) fn show(&mut self, ui: &mut Ui, scope: &mut Scope<'_>, focus: &Focus, pins: &mut Pins) {
         padded(18, 10).show(ui, |ui| {
+            let last = self.seen.replace([focus.open.revision, focus.revision()]);
+            if last.is_some_and(|[head, _]| head != focus.open.revision) {
+                pins.drop_pair();
+            }
+            if last != self.seen {
+                self.scroller.reveal(focus.open.history.len().saturating_sub(focus.revision().index() + 1));
+            }
             if let [Some(old), Some(new)] = pins.revisions {
-                return self.difference(ui, scope, [old, new], pins);
+                return self.difference(ui, scope, focus, [old, new], pins);
             }
             self.canvases = Default::default();
             toolbar(ui, scope, focus, pins);
@@ -59,7 +75,6 @@ impl HistoryTab {
                 && history.len() > 1
                 && let Some(index) = plot(ui, history, focus.revision())
             {
-                self.scroller.reveal(history.len() - 1 - index);
                 scope.act(Action::Look(history[index].number));
             }
             if self.line.0 != Some(focus.open.revision) || self.line.1.len() != history.len() {
@@ -83,16 +98,29 @@ impl HistoryTab {
         });
     }
 
-    fn difference(&mut self, ui: &mut Ui, scope: &mut Scope<'_>, references: [Reference; 2], pins: &mut Pins) {
+    fn difference(
+        &mut self,
+        ui: &mut Ui,
+        scope: &mut Scope<'_>,
+        focus: &Focus,
+        references: [Reference; 2],
+        pins: &mut Pins,
+    ) {
         let path = scope.bench.shelf.path.clone();
         let loaded =
             self.difference.get(&scope.bench.jobs, references, move |references| Difference::load(&path, references));
-        let buttons = |ui: &mut Ui, (): &mut ()| {
-            if ui.button("Close").accessible_name("Close the comparison").clicked() {
+        let buttons = |ui: &mut Ui, scope: &mut Scope<'_>| {
+            let is_escaped = ui.memory(|memory| memory.top_modal_layer().is_none())
+                && ui.input(|input| input.key_pressed(egui::Key::Escape));
+            if ui.button("Close").accessible_name("Close the comparison").clicked() || is_escaped {
                 pins.revisions = Default::default();
+                ui.request_repaint();
+            }
+            if let Some(revision) = focus.looking_at {
+                scope.button(ui, Command::Restore, &format!("Restore {revision}"));
             }
         };
-        split_row(ui, &mut (), buttons, |ui, ()| match loaded.as_deref() {
+        split_row(ui, scope, buttons, |ui, scope| match loaded.as_deref() {
             Some(Ok(difference)) => {
                 ui.add(
                     Label::new(strong(if scope.bench.hides_answers { "Differences" } else { &difference.summary }))
@@ -121,26 +149,28 @@ impl HistoryTab {
     }
 }
 
+/// Looks at the next row of the list. An open comparison goes on to what that revision changed.
+pub(super) fn step(is_older: bool, scope: &mut Scope<'_>, focus: &Focus, pins: &mut Pins) {
+    let index = focus.revision().index().checked_add_signed(if is_older { -1 } else { 1 });
+    let Some(next) = index.and_then(|index| focus.open.history.get(index)) else { return };
+    scope.act(Action::Look(next.number));
+    if pins.revisions.iter().all(Option::is_some) {
+        pins.show_change(focus, next.number);
+    }
+}
+
 fn toolbar(ui: &mut Ui, scope: &mut Scope<'_>, focus: &Focus, pins: &mut Pins) {
-    let (number, is_old) = (focus.revision(), focus.looking_at.is_some());
+    let number = focus.revision();
     let (here, listed) = (Reference::to(focus.id(), number), focus.open.history.get(number.index()));
     ui.horizontal_wrapped(|ui| {
-        let button = |ui: &mut Ui, is_enabled: bool, label: &str, reason: &str| {
-            ui.add_enabled(is_enabled, egui::Button::new(label)).on_disabled_hover_text(reason).clicked()
-        };
-        let parent = listed.and_then(|revision| revision.parent);
-        if button(ui, parent.is_some(), "What changed", "The first revision has nothing before it.") {
-            pins.revisions = [parent.map(|parent| Reference::to(focus.id(), parent)), Some(here)];
-        }
-        if button(ui, is_old, "Compare with latest", "Click an older revision first.") {
+        ui.spacing_mut().button_padding.x = 7.0;
+        scope.button(ui, Command::WhatChanged, "What changed");
+        let compare = ui.add_enabled(focus.looking_at.is_some(), egui::Button::new("Compare with latest"));
+        if compare.on_disabled_hover_text("Click an older revision first.").clicked() {
             pins.revisions = [Some(here), Some(Reference::to(focus.id(), focus.open.revision))];
         }
-        if button(ui, is_old, "Restore", "Click an older revision first.") {
-            scope.act(Action::Restore);
-        }
-        if ui.button("Fork").on_hover_text("Start a new experiment from this revision").clicked() {
-            scope.act(Action::Fork);
-        }
+        scope.button(ui, Command::Restore, "Restore");
+        scope.button(ui, Command::Fork, "Fork");
         if ui.button("Name…").clicked() {
             let name = listed.and_then(|revision| revision.name.clone()).unwrap_or_default();
             scope.dialog = Some(Dialog::prompt(Prompt::Revision(focus.id(), number), name));
@@ -211,7 +241,7 @@ fn revision_row(ui: &Ui, scope: &mut Scope<'_>, focus: &Focus, line: &[bool], in
     let (palette, history) = (Palette::of(ui), &focus.open.history);
     let revision = &history[index];
     let label = || format!("Revision {}: {}", revision.number, revision.change);
-    if row(
+    if list_row(
         ui,
         rect.shrink2(vec2(0.0, 1.0)),
         Id::unique(("revision", index)),

@@ -14,16 +14,19 @@ use super::widgets::{
 };
 use crate::experiment::{Edit, Origin};
 use crate::position::{K, parse_k};
+use crate::problem::mark;
 use crate::solver::Player;
 use crate::tree::Name;
 use crate::words::{counted, grouped};
-use crate::workbench::{Action, Focus, Same, Study};
+use crate::workbench::{Action, Derived, Focus, Same, Study};
 
 const GAP: f32 = 14.0;
 
 #[derive(Default)]
 pub(super) struct Inspector {
     moves: Scroller,
+    /// Where an expected answer differs from that of a study.
+    faults: Derived<(Same<Arc<Study>>, Arc<str>), String>,
     /// The winning move that was clicked, which stays drawn.
     held: Option<(Same<Arc<Study>>, usize)>,
 }
@@ -45,7 +48,7 @@ impl Inspector {
                         why(ui, scope, focus, &study);
                         self.winning_moves(ui, scope, &study);
                         all_roots(ui, focus, &study);
-                        answer(ui, focus, &study, scope.bench.shelf.save_fault.is_none());
+                        self.answer(ui, scope, focus, &study);
                     });
                 }
                 about(ui, scope, focus);
@@ -53,12 +56,56 @@ impl Inspector {
         });
     }
 
+    fn answer(&mut self, ui: &mut Ui, scope: &Scope<'_>, focus: &Focus, study: &Arc<Study>) {
+        ui.add_space(GAP - 6.0);
+        copyable(ui, "Judge's answer", &study.answer, 3);
+        if let Some(fraction) = study.case.fraction() {
+            faint(ui, format!("That is {fraction}, modulo 1,000,000,007."));
+        }
+        study.frame_notes.iter().for_each(|note| faint(ui, note));
+        let is_head = focus.looking_at.is_none() && !focus.is_picking();
+        if let Some((expected, head)) =
+            focus.open.expected.as_ref().zip(focus.open.summary.head.as_ref()).filter(|_| is_head)
+        {
+            if head.differs {
+                complaint(ui, "The answer that came with the test differs:");
+                excerpt(ui, expected, 3);
+                let key = (Same(study.clone()), expected.clone());
+                let faults = self.faults.get(&scope.bench.jobs, key, |(study, expected)| {
+                    mark(std::slice::from_ref(&study.0.case), &expected).lines().join(" ")
+                });
+                if let Some(faults) = faults {
+                    faint(ui, &*faults);
+                }
+            } else {
+                faint(ui, "The answer that came with the test agrees.");
+            }
+        }
+        match focus.group.as_deref() {
+            Some(Ok(group)) => {
+                ui.add_space(GAP - 6.0);
+                copyable(ui, "Whole file's answer", &group.answer, 4);
+                if !is_head || scope.bench.shelf.save_fault.is_some() {
+                    faint(ui, "That is for each case's latest saved revision.");
+                }
+                let all = focus.open.summary.group.as_ref().map_or(0, |group| group.cases as usize);
+                if group.cases.len() < all {
+                    faint(
+                        ui,
+                        format!("Only {} of its {} are still in the archive.", group.cases.len(), counted(all, "case")),
+                    );
+                }
+            }
+            Some(Err(error)) => complaint(ui, error.sentence()),
+            None => {}
+        }
+    }
+
     fn winning_moves(&mut self, ui: &mut Ui, scope: &mut Scope<'_>, study: &Arc<Study>) {
         ui.add_space(GAP);
         if study.moves.is_empty() {
             caption(ui, "Winning moves");
-            let why = if study.can_move { "every move makes the value nonzero" } else { "there is no move at all" };
-            return faint(ui, format!("None: {why}."));
+            return faint(ui, if study.can_move { "None." } else { "None: there is no move at all." });
         }
         caption(ui, &format!("Winning moves · {}", grouped(study.moves.len())));
         let (palette, height) = (Palette::of(ui), ROW + 4.0);
@@ -77,11 +124,17 @@ impl Inspector {
                 ui.painter().rect_filled(rect, RADIUS, palette.raised);
                 let is_pointed = held == Some(index) || ui.rect_contains_pointer(rect);
                 let response = row(ui, rect, Id::unique(("move", index)), is_pointed, || words.clone());
-                if cell(ui, rect.shrink2(vec2(11.0, 0.0)), Align::Min, &words, regular(13.0), palette.text).width()
-                    > rect.width() - 36.0
-                {
-                    response.clone().on_hover_text(&words);
-                }
+                let (room, font) = (rect.shrink2(vec2(11.0, 0.0)), regular(13.0));
+                let fits =
+                    ui.painter().layout_no_wrap(words.clone(), font.clone(), palette.text).size().x <= room.width();
+                cell(
+                    ui,
+                    room,
+                    Align::Min,
+                    &if fits { words } else { words.replace(" from node ", " from ").replace(" to node ", " to ") },
+                    font,
+                    palette.text,
+                );
                 if response.hovered() || response.has_focus() {
                     scope.pointed = Some(winning);
                 }
@@ -194,6 +247,15 @@ fn why(ui: &mut Ui, scope: &mut Scope<'_>, focus: &Focus, study: &Arc<Study>) {
     if !study.reason.terms.is_empty() {
         faint(ui, study.reason.nodes(&study.case.position.tree));
     }
+    if study.can_move {
+        faint(
+            ui,
+            study.case.winner().choose(
+                "A value that is not 0 wins: make it 0, and do so again after each reply.",
+                "A value of 0 loses: any move spoils it, and the reply makes it 0 again.",
+            ),
+        );
+    }
     if let Some((_, verdict)) = focus.checked.as_ref().filter(|(of, _)| Arc::ptr_eq(of, study)) {
         ui.label(verdict);
     }
@@ -208,44 +270,6 @@ fn all_roots(ui: &mut Ui, focus: &Focus, study: &Study) {
     share_bar(ui, rect, (winning as f64 / nodes as f64) as f32);
     if let Some(weakness) = study.weakness.as_ref().filter(|_| focus.open.summary.is_test) {
         faint(ui, format!("A weak test. {weakness}"));
-    }
-}
-
-fn answer(ui: &mut Ui, focus: &Focus, study: &Study, is_saved: bool) {
-    ui.add_space(GAP - 6.0);
-    copyable(ui, "Judge's answer", &study.answer, 3);
-    if let Some(fraction) = study.case.fraction() {
-        faint(ui, format!("That is {fraction}, modulo 1,000,000,007."));
-    }
-    study.frame_notes.iter().for_each(|note| faint(ui, note));
-    let is_head = focus.looking_at.is_none() && !focus.is_picking();
-    if let Some((expected, head)) =
-        focus.open.expected.as_ref().zip(focus.open.summary.head.as_ref()).filter(|_| is_head)
-    {
-        if head.differs {
-            complaint(ui, "The answer that came with the test differs:");
-            excerpt(ui, expected, 3);
-        } else {
-            faint(ui, "The answer that came with the test agrees.");
-        }
-    }
-    match focus.group.as_deref() {
-        Some(Ok(group)) => {
-            ui.add_space(GAP - 6.0);
-            copyable(ui, "Whole file's answer", &group.answer, 4);
-            if !is_head || !is_saved {
-                faint(ui, "That is for each case's latest saved revision.");
-            }
-            let all = focus.open.summary.group.as_ref().map_or(0, |group| group.cases as usize);
-            if group.cases.len() < all {
-                faint(
-                    ui,
-                    format!("Only {} of its {} are still in the archive.", group.cases.len(), counted(all, "case")),
-                );
-            }
-        }
-        Some(Err(error)) => complaint(ui, error.sentence()),
-        None => {}
     }
 }
 

@@ -4,7 +4,7 @@ use egui::{Align, Button, Id, Label, Panel, Ui, vec2};
 
 use super::canvas::{Canvas, Marks};
 use super::command::Command;
-use super::field::{is_entered, text_field};
+use super::field::{is_entered, take_digits, text_field};
 use super::inspector::verdict_card;
 use super::scope::Scope;
 use super::scroller::Scroller;
@@ -13,7 +13,7 @@ use super::widgets::{announce, caption, cell, chip, choice, faint, padded, playe
 use crate::Error;
 use crate::solver::{Move, Player};
 use crate::tree::{Arrangement, NodeId};
-use crate::words::grouped;
+use crate::words::{counted, grouped};
 use crate::workbench::{Action, Focus, Folding, Play, PlayAction, Stage, Standing};
 
 const COUNT_FIELD: &str = "Presents to move";
@@ -62,10 +62,13 @@ impl PlayTab {
         let touch = self.canvas.show(ui, "Board", &scene, &marks);
         touch.take_spare_keys(ui);
         let is_entered = touch.response.has_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
+        if touch.response.has_focus()
+            && let Some(digits) = intended.filter(|_| standing.board.numbers_are_piles()).and_then(|_| take_digits(ui))
+        {
+            self.count.0 = digits;
+            super::field::focus(ui, COUNT_FIELD, false);
+        }
         match (intended, touch.selected) {
-            (Some(_), _) if is_entered && standing.board.numbers_are_piles() => {
-                super::field::focus(ui, COUNT_FIELD, true)
-            }
             (Some(intended), _)
                 if is_entered || (touch.response.double_clicked() && touch.hovered == Some(intended.node())) =>
             {
@@ -91,13 +94,15 @@ impl PlayTab {
         };
         let bar = ui.horizontal(|ui| {
             ui.set_height(ROW);
-            let Some(node) = focus.selected_node().filter(|_| standing.best.is_some()) else {
-                let advice = if board.numbers_are_piles() {
-                    "Click a node to move its presents."
-                } else {
-                    "Click a node to delete it with its subtree."
+            // A node that a hint has just chosen is selected only after this frame.
+            let hinted = scope.wanted.as_ref().and_then(|name| play.start.find(name));
+            let Some(node) = hinted.or(focus.selected_node()).filter(|_| standing.best.is_some()) else {
+                let advice = match board.step_height() {
+                    _ if standing.best.is_none() => "The game is over.".to_owned(),
+                    Some(k) => format!("Choose a node. Its presents move {} up.", counted(k.get() as usize, "level")),
+                    None => "Choose a node to delete, with its subtree.".to_owned(),
                 };
-                say(ui, if standing.best.is_some() { advice } else { "The game is over." });
+                say(ui, &advice);
                 return None;
             };
             if let Err(error) = board.move_from(node, 1) {
@@ -170,10 +175,9 @@ impl PlayTab {
                 ui.spacing_mut().button_padding.x = 7.0;
                 for (label, is_enabled, action, reason) in buttons {
                     if ui.add_enabled(is_enabled, Button::new(label)).on_disabled_hover_text(reason).clicked() {
-                        scope.wanted = standing
-                            .best
-                            .filter(|_| action == PlayAction::Hint && play.hints == 1)
-                            .map(|best| play.start.name(best.node()));
+                        if action == PlayAction::Hint && play.hints == 1 {
+                            self.prepare_best(scope, play, &standing);
+                        }
                         scope.act(Action::Play(action));
                     }
                 }
@@ -208,6 +212,16 @@ impl PlayTab {
             caption(ui, &format!("Moves · {}", grouped(play.turns.len())));
             self.move_list(ui, play, judges);
         });
+    }
+
+    /// Sets the move bar to the hinted move, so that the two cannot disagree.
+    fn prepare_best(&mut self, scope: &mut Scope<'_>, play: &Play, standing: &Standing) {
+        let Some(best) = standing.best.filter(|_| standing.reason.value != 0) else { return };
+        if let Move::Carry { from, count, .. } = best {
+            self.count = (count.to_string(), Some((from, play.turns.len())));
+        }
+        scope.wanted = Some(play.start.name(best.node()));
+        scope.act(Action::Select(scope.wanted.clone()));
     }
 
     fn move_list(&mut self, ui: &mut Ui, play: &Play, judges: bool) {
@@ -252,7 +266,9 @@ fn state_card(ui: &mut Ui, hides_answers: bool, play: &Play, standing: &Standing
 fn hint(play: &Play, standing: &Standing) -> Option<String> {
     let (best, tree) = (standing.best.filter(|_| play.hints > 0)?, &play.start.case.position.tree);
     Some(match (play.hints, best) {
-        _ if standing.reason.value == 0 => "The value is 0, so no move wins. Play on, or take a move back.".to_owned(),
+        _ if standing.reason.value == 0 => {
+            "The value is 0, so no move wins. Take a move back, or play the other side.".to_owned()
+        }
         (1, Move::Carry { from, .. }) => {
             format!("Look at the pile on node {}. The piles on odd steps must come to xor 0.", tree.name(from))
         }

@@ -17,7 +17,7 @@ use crate::position::parse_count;
 use crate::problem::mark;
 use crate::stress::{Failure, Trial};
 use crate::words::{counted, grouped};
-use crate::workbench::{Action, Derived, Exhibit, Focus, Group, Preferences, Same, Side, Stressing};
+use crate::workbench::{Action, Derived, Exhibit, Focus, Group, Preferences, Same, Side, Stressing, Workbench};
 use crate::{Case, Error};
 
 pub(super) const OUTPUT_FIELD: &str = "Program's output";
@@ -62,6 +62,11 @@ impl Default for StressTab {
 }
 
 impl StressTab {
+    pub(super) fn shows_failure(&self, bench: &Workbench) -> bool {
+        let finding = bench.stressing.as_ref().and_then(|run| run.outcome.as_ref()?.as_ref().ok());
+        !self.checks_output && finding.is_some_and(|finding| finding.exhibit.is_some())
+    }
+
     pub(super) fn paste_output(&mut self, text: String) {
         (self.typed_output, self.output) = (String::new(), Arc::new(text));
     }

@@ -7,7 +7,7 @@ use super::camera::Zoom;
 use super::command::Command;
 use super::compare::CompareTab;
 use super::dialogs::{self, Dialog, Dialogs, Prompt};
-use super::history::{HistoryTab, Pins};
+use super::history::{self, HistoryTab, Pins};
 use super::inspector::Inspector;
 use super::play::PlayTab;
 use super::scope::Scope;
@@ -95,7 +95,10 @@ impl Views {
                 .exact_size(width)
                 .show(ui, |ui| self.sidebar.show(ui, scope));
         }
-        if let Some(focus) = &bench.focus {
+        // Beside a failing test, the verdict on another tree would only mislead.
+        if let Some(focus) =
+            bench.focus.as_ref().filter(|_| self.tab != Tab::Stress || !self.stress.shows_failure(bench))
+        {
             let width = if is_narrow { 268.0 } else { 312.0 };
             Panel::right("inspector").frame(side(0, 0)).resizable(false).exact_size(width).show(ui, |ui| {
                 match self.tab {
@@ -178,6 +181,8 @@ impl Views {
             Command::Renumber => scope.edit(Edit::Renumber),
             Command::Adopt => scope.act(Action::Adopt),
             Command::BackToHead => scope.act(Action::BackToHead),
+            Command::Restore => scope.act(Action::Restore),
+            Command::Fork => scope.act(Action::Fork),
             Command::BruteForce => scope.act(Action::BruteForce),
             Command::HideAnswers => scope.act(Action::HideAnswers(!scope.bench.hides_answers)),
             Command::AddExamples => scope.archive(ArchiveAction::AddExamples),
@@ -218,6 +223,15 @@ impl Views {
                 self.open.tree.unfold(&node);
                 scope.edit(Edit::AddLeaf(node));
             }
+            (Command::AddSibling, _) => {
+                focus.selected_parent().into_iter().for_each(|parent| scope.edit(Edit::AddLeaf(parent)))
+            }
+            (Command::Older | Command::Newer, _) => {
+                // The arrow keys would otherwise move the keyboard to another control as well.
+                ctx.memory_mut(|memory| memory.move_focus(egui::FocusDirection::None));
+                history::step(command == Command::Older, scope, focus, &mut self.pins);
+            }
+            (Command::WhatChanged, _) => self.pins.show_change(focus, focus.revision()),
             (Command::SplitEdge, Some(node)) => scope.edit(Edit::SplitEdge(node)),
             (Command::MakeRoot, Some(node)) => scope.edit(Edit::SetRoot(node)),
             (Command::Remove, Some(node)) => scope.edit(Edit::Remove(node)),

@@ -39,7 +39,9 @@ pub(super) fn complaint(ui: &mut Ui, text: impl Into<String>) {
 }
 
 pub(super) fn chip(ui: &mut Ui, is_on: bool, text: impl Into<String>) -> Response {
-    ui.add(Button::new(text.into()).selected(is_on))
+    let response = ui.add(Button::new(text.into()).selected(is_on));
+    focus_ring(ui, &response);
+    response
 }
 
 /// A row of chips, of which one is on. Returns whether that changed.
@@ -71,10 +73,10 @@ pub(super) fn picker<T: PartialEq + Copy>(ui: &mut Ui, label: &str, chosen: &mut
 /// The button that Enter stands for.
 pub(super) fn primary(ui: &mut Ui, is_enabled: bool, text: &str) -> Response {
     let palette = Palette::of(ui);
-    ui.add_enabled(
-        is_enabled,
-        Button::new(RichText::new(text).font(bold(13.0)).color(palette.centre)).fill(palette.text),
-    )
+    let label = RichText::new(text).font(bold(13.0)).color(palette.centre);
+    let response = ui.add_enabled(is_enabled, Button::new(label).fill(palette.text));
+    focus_ring(ui, &response.clone().with_new_rect(response.rect.expand(3.0)));
+    response
 }
 
 /// Lays `contents` out from the right, and gives what room is left to `rest`, from the left.
@@ -166,7 +168,16 @@ pub(super) fn columns<const N: usize>(rect: Rect, widths: [f32; N]) -> [Rect; N]
 
 /// The background of a row that can be clicked. `label` is what a screen reader says.
 pub(super) fn row(ui: &Ui, rect: Rect, id: Id, is_selected: bool, label: impl Fn() -> String) -> Response {
-    let (palette, response) = (Palette::of(ui), ui.interact(rect, id, Sense::click()));
+    paint_row(ui, ui.interact(rect, id, Sense::click()), is_selected, label)
+}
+
+/// In a list that has keys of its own, so that Tab need not stop at every row.
+pub(super) fn list_row(ui: &Ui, rect: Rect, id: Id, is_selected: bool, label: impl Fn() -> String) -> Response {
+    paint_row(ui, ui.interact(rect, id, Sense::CLICK), is_selected, label)
+}
+
+fn paint_row(ui: &Ui, response: Response, is_selected: bool, label: impl Fn() -> String) -> Response {
+    let (palette, rect) = (Palette::of(ui), response.rect);
     response.widget_info(|| WidgetInfo::selected(Role::Button, true, is_selected, label()));
     if is_selected || response.hovered() {
         ui.painter().rect_filled(rect, RADIUS, if is_selected { palette.selected } else { palette.raised });
@@ -177,7 +188,7 @@ pub(super) fn row(ui: &Ui, rect: Rect, id: Id, is_selected: bool, label: impl Fn
 
 pub(super) fn focus_ring(ui: &Ui, response: &Response) {
     if response.has_focus() {
-        ui.painter().rect_stroke(response.rect, RADIUS, Stroke::new(1.0, Palette::of(ui).weak), StrokeKind::Inside);
+        ui.painter().rect_stroke(response.rect, RADIUS, Stroke::new(1.0, Palette::of(ui).text), StrokeKind::Inside);
     }
 }
 

@@ -120,7 +120,7 @@ impl Workbench {
     pub(crate) fn apply(&mut self, action: Action) {
         // An error stays until the user goes on to something else. Views ask for sweeps on their own.
         if !matches!(action, Action::Sweep(_)) {
-            self.notice.take_if(|notice| notice.is_error);
+            self.notice.take_if(|notice| notice.is_error || matches!(action, Action::Open(_)));
         }
         match action {
             Action::Open(id) => self.keeper.ask(move |keeper| keeper.open(id)),

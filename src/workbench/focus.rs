@@ -51,12 +51,13 @@ pub(crate) struct Focus {
 impl Focus {
     pub(super) fn new(open: Open) -> Self {
         Self {
+            // A new tree is ready for its first leaf.
+            selected: (open.case.nodes() == 1).then(|| open.case.position.root_name()),
             base: open.case.clone(),
             shown: open.case.clone(),
             open,
             looking_at: None,
             awaited: None,
-            selected: None,
             play: None,
             sweep: None,
             sweeping: None,
@@ -93,6 +94,11 @@ impl Focus {
 
     pub(crate) fn selected_node(&self) -> Option<NodeId> {
         self.shown.position.tree.find(self.selected.as_ref()?).ok()
+    }
+
+    pub(crate) fn selected_parent(&self) -> Option<Name> {
+        let study = self.study()?;
+        Some(study.name(study.board.rooted.parent(study.find(self.selected.as_ref()?)?)?))
     }
 
     pub(crate) fn is_picking(&self) -> bool {
@@ -136,15 +142,12 @@ impl Focus {
     /// Keeps the selection on the node that the user is working with.
     pub(super) fn follow(&mut self, edit: &Edit) {
         match edit {
+            Edit::AddLeaf(_) => self.selected = Some(self.shown.position.tree.names().fresh()),
             Edit::Rename { to, .. } => self.selected = Some(to.clone()),
             Edit::Renumber => self.selected = self.selected_node().map(|node| Name::Number(node.index() as u64 + 1)),
             Edit::SetK(k) => self.pick(*k, &self.shown.position.root_name()),
             Edit::SetRoot(root) => self.pick(self.shown.position.k, root),
-            Edit::Remove(node) => {
-                let parent =
-                    self.study().and_then(|study| Some(study.name(study.board.rooted.parent(study.find(node)?)?)));
-                self.selected = parent.or(self.selected.take());
-            }
+            Edit::Remove(_) => self.selected = self.selected_parent(),
             _ => {}
         }
     }

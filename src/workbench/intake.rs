@@ -9,7 +9,7 @@ use crate::archive::{Arrival, Imported};
 use crate::format::{Batch, Hints, Layout, Reading, Source, find_tests};
 use crate::progress::Progress;
 use crate::words::counted;
-use crate::{Archive, Error, Problem};
+use crate::{Archive, Case, Error, Problem};
 
 /// A text that waits for the user to accept how it was read.
 pub(crate) struct Preview {
@@ -92,8 +92,8 @@ pub(crate) struct ImportReport {
     pub(crate) failures: Vec<(Option<PathBuf>, Error)>,
     /// How files were read.
     pub(crate) notes: Vec<String>,
-    /// Where expected answers differ from ours.
-    pub(crate) differences: Vec<String>,
+    /// Which tests are weak, and where expected answers differ from ours.
+    pub(crate) verdicts: Vec<String>,
 }
 
 impl ImportReport {
@@ -101,7 +101,7 @@ impl ImportReport {
         let titled = |remark: &String| format!("{}: {remark}", batch.title);
         self.imported.extend(archive.import(batch)?);
         self.notes.extend(batch.notes.iter().map(titled));
-        self.differences.extend(batch.differences()?.iter().map(titled));
+        self.verdicts.extend(batch.differences()?.iter().map(titled));
         Ok(())
     }
 
@@ -148,7 +148,17 @@ pub(super) fn import(
     for test in tests.into_iter().take_while(|_| !progress.is_cancelled()) {
         let path = test.as_ref().ok().cloned();
         match test.and_then(|path| Source::with_file(&path, |source| source.batch(hints))) {
-            Ok(batch) => report.add(&mut archive, &batch)?,
+            Ok(mut batch) => {
+                // Tests are called 01, 02 and so on, and only their folder tells them apart later.
+                let folder = path
+                    .as_ref()
+                    .and_then(|path| path.parent()?.file_name())
+                    .filter(|_| batch.experiments[0].uuid.is_none());
+                batch.add_tags(folder.map(|name| name.to_string_lossy().into_owned()).as_slice());
+                report.add(&mut archive, &batch)?;
+                let weaknesses: Option<Vec<String>> = batch.heads()?.iter().map(Case::weakness).collect();
+                report.verdicts.extend(weaknesses.map(|all| format!("{} is a weak test. {}", batch.title, all[0])));
+            }
             Err(error) => report.failures.push((path, error)),
         }
         progress.advance();

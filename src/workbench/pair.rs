@@ -9,7 +9,7 @@ use super::study::Scene;
 use crate::archive::Reference;
 use crate::experiment::Comparison;
 use crate::tree::{Edge, NodeId};
-use crate::words::{counted, grouped, listed};
+use crate::words::{counted, grouped, named};
 use crate::{Archive, Case, Error};
 
 const MOST_LINES: usize = 1000;
@@ -46,7 +46,8 @@ impl Side {
     fn ring(&mut self, nodes: &[NodeId], meaning: &str) {
         nodes.iter().for_each(|&node| self.ringed[node] = true);
         if !nodes.is_empty() {
-            self.remark = format!("{meaning}: {}", listed(nodes.iter().map(|&node| self.scene.study.name(node)), 6));
+            self.remark =
+                format!("{meaning}: {}", named("node", nodes.iter().map(|&node| self.scene.study.name(node)), 6));
         }
     }
 }
@@ -88,7 +89,7 @@ impl Difference {
             Side {
                 changed_piles: comparison.changed_piles(side).collect(),
                 own_edges: comparison.own_edges(side).map(|[a, b]| [a.min(b), a.max(b)]).collect(),
-                ..Side::ringing(comparison.cases[side].clone(), &flipped, "Flipped roots")
+                ..Side::ringing(comparison.cases[side].clone(), &flipped, "Flipped as root")
             }
         });
         let mut lines: Vec<String> = comparison.changes().take(MOST_LINES).collect();

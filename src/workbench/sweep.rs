@@ -7,7 +7,7 @@ use crate::position::K;
 use crate::progress::Progress;
 use crate::solver::{Grundy, Player, Row, sweep};
 use crate::tree::NodeId;
-use crate::words::{counted, grouped, listed};
+use crate::words::{counted, grouped, listed, named};
 use crate::{Case, Error};
 
 /// One bit each, so 125 MB.
@@ -126,6 +126,16 @@ impl Sweep {
         }
     }
 
+    /// How the winner at one root depends on k, in words.
+    pub(crate) fn flips_at(&self, root: NodeId) -> Option<String> {
+        let flips = |&row: &usize| {
+            self.row(row - 1).zip(self.row(row)).is_some_and(|(above, own)| above.loses(root) != own.loses(root))
+        };
+        let ks: Vec<K> = (1..self.rows()).filter(flips).map(|row| self.k_of(row)).collect();
+        let name = self.case.position.tree.name(root);
+        (!ks.is_empty()).then(|| format!("At root {name} the winner flips at k {}.", listed(ks.iter(), 5)))
+    }
+
     pub(super) fn counts(&self) -> Vec<(K, usize)> {
         (0..).map_while(|index| Some((self.k_of(index), self.row(index)?.winning_roots))).collect()
     }
@@ -144,8 +154,7 @@ impl Sweep {
             match roots.len() {
                 0 => None,
                 all if all == tree.node_count() => Some("every root".to_owned()),
-                1 => Some(format!("root {}", tree.name(roots[0]))),
-                _ => Some(format!("roots {}", listed(roots.iter().map(|&root| tree.name(root)), 6))),
+                _ => Some(named("root", roots.iter().map(|&root| tree.name(root)), 6)),
             }
         };
         if self.case.k().is_none() {

@@ -117,7 +117,7 @@ impl Workbench {
                     self.keeper.ask(move |keeper| keeper.show_imported(&first, None));
                 }
                 self.import_report = Some(report)
-                    .filter(|report| report.failures.len() + report.notes.len() + report.differences.len() > 0);
+                    .filter(|report| report.failures.len() + report.notes.len() + report.verdicts.len() > 0);
             }
         }
     }

@@ -264,7 +264,7 @@ impl Canvas {
 fn fitted(scene: &Scene, view: Rect, has_rulers: bool) -> Camera {
     let [low, high] = scene.drawing.bounds;
     let is_radial = scene.drawing.arrangement == Arrangement::Radial;
-    let margin = if has_rulers { vec2(84.0, 44.0) } else { vec2(36.0, 18.0) };
+    let margin = if has_rulers { vec2(84.0, 44.0) } else { vec2(40.0, 23.0) };
     let room = (view.size() - 2.0 * margin).max(Vec2::splat(20.0));
     let mut scale = [0, 1].map(|axis| (f64::from(room[axis]) / (high[axis] - low[axis]).max(0.01)).min(FITTED_AT_MOST));
     if is_radial {

@@ -169,7 +169,13 @@ impl Brush<'_> {
     fn figure(&self, figure: &Figure) {
         let (palette, study, &Figure { node, at, radius, room }) = (self.palette, &self.scene.study, figure);
         let winner = self.shows_winners().then(|| study.case.solution().winner(node));
-        let strength = if self.is_faded(node) { 0.3 } else { 1.0 };
+        let strength = if self.board().is_gone(node) {
+            0.25
+        } else if self.is_faded(node) {
+            0.6
+        } else {
+            1.0
+        };
         let colour = palette.tint(winner.map_or(palette.weak, |winner| palette.player(winner)), strength);
         let (shape, is_root) = (winner.unwrap_or(Player::First), node == study.case.position.root);
 
@@ -267,10 +273,11 @@ impl Brush<'_> {
         let Some([from, to]) = ends else { return };
         let (stroke, mut middle) = (Stroke::new(2.0, self.palette.text), from.lerp(to, 0.5));
         if matches!(pointed, Move::Carry { .. }) {
+            let out = (to - from).normalized().rot90() * (from.distance(to) * 0.4).clamp(50.0, 90.0);
             // Of a few ways to bow, it takes the first whose label covers no node.
-            let bends = [90.0, -130.0, 130.0, 50.0, -90.0].map(|far| middle + (to - from).normalized().rot90() * far);
+            let bends = [1.0, -1.4, 1.4, 0.6, -1.0].map(|far| middle + out * far);
             let is_clear = |bend: &Pos2| {
-                let label = Rect::from_center_size(middle.lerp(*bend, 0.5), vec2(62.0, 20.0));
+                let label = Rect::from_center_size(middle.lerp(*bend, 0.5), vec2(84.0, 30.0));
                 self.sight.figures.iter().all(|figure| !label.expand(figure.radius).contains(figure.at))
             };
             let bend = bends.into_iter().find(is_clear).unwrap_or(bends[0]);

@@ -254,6 +254,9 @@ fn outline(ui: &Ui, camera: &Camera, cell: Cell, letter: &str) {
 fn labels(ui: &Ui, camera: &Camera, columns: &Columns, across: Range<usize>, down: Range<usize>) {
     let (palette, view, sweep, scale) = (Palette::of(ui), camera.view, &columns.sweep, camera.scale());
     let tree = &sweep.case.position.tree;
+    if sweep.case.k().is_some() {
+        ui.painter().text(view.left_top() - vec2(7.0, 4.0), Align2::RIGHT_BOTTOM, "root", regular(11.0), palette.weak);
+    }
     // Index 0 is numbered `first`, and the round numbers get the labels.
     let every = |range: Range<usize>, first: usize, stride: usize| {
         ((range.start + first).next_multiple_of(stride) - first..range.end).step_by(stride)
@@ -262,7 +265,7 @@ fn labels(ui: &Ui, camera: &Camera, columns: &Columns, across: Range<usize>, dow
     for column in every(across, 1, round_up((7.0 * longest as f64 + 7.0) / scale[0])) {
         let at = pos2(cell_rect(camera, [column, 0]).center().x, view.top() - 4.0);
         let name = elided(&tree.name(columns.roots[column]).to_string(), longest.max(2));
-        if (view.left()..=view.right() + 12.0 - 3.5 * longest as f32).contains(&at.x) {
+        if (view.left() + 3.0 * longest as f32 - 4.0..=view.right() + 12.0 - 3.5 * longest as f32).contains(&at.x) {
             ui.painter().text(at, Align2::CENTER_BOTTOM, name, regular(11.0), palette.weak);
         }
     }

@@ -86,11 +86,12 @@ impl CompareTab {
             );
             let findings =
                 sweep.findings.get().map_or("Working…".to_owned(), |findings| findings.sentences.join(" "));
+            let flips = sweep.flips_at(focus.shown.position.root).map_or(String::new(), |flips| flips + " ");
             let key =
                 if self.map.has_mixed_blocks { "Violet to rose holds both winners; scroll to zoom in. " } else { "" };
             paragraph(
                 ui,
-                format!("{key}{findings}"),
+                format!("{key}{flips}{findings}"),
                 regular(13.0),
                 ui.visuals().text_color(),
                 if height < 500.0 { 2 } else { 3 },
@@ -218,7 +219,11 @@ impl CompareTab {
             card(ui).show(ui, |ui| {
                 ui.set_min_size(ui.available_size());
                 ui.centered_and_justified(|ui| {
-                    faint(ui, "Click a cell and pin it, then click another, to see both trees and what differs.")
+                    faint(
+                        ui,
+                        "Blue: the first player wins. Orange, with its value of 0: the second does.\n\
+ Click a cell and pin it, then click another, to see both trees and what differs.",
+                    )
                 });
             });
             return;

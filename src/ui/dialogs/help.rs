@@ -1,6 +1,6 @@
 //! The rules of the games, and the shortcuts.
 
-use egui::{ScrollArea, Ui};
+use egui::{Key, ScrollArea, Ui};
 
 use super::{Turn, heading};
 use crate::Problem;
@@ -32,11 +32,14 @@ impl Page {
         heading(ui, 680.0, concat!("Nimgrove ", env!("CARGO_PKG_VERSION")));
         ui.horizontal(|ui| choice(ui, self, [(Self::Rules, "Rules"), (Self::Shortcuts, "Shortcuts")]));
         let height = (ui.content_rect().height() - 220.0).min(520.0);
-        ScrollArea::vertical()
-            .max_height(height)
-            .min_scrolled_height(height)
-            .auto_shrink(false)
-            .show(ui, if *self == Self::Rules { rules } else { shortcuts });
+        ScrollArea::vertical().max_height(height).min_scrolled_height(height).auto_shrink(false).show(ui, |ui| {
+            let keys = [(Key::ArrowUp, 40.0), (Key::ArrowDown, -40.0), (Key::PageUp, height), (Key::PageDown, -height)];
+            let by = ui.input(|input| keys.iter().map(|&(key, by)| input.num_presses(key) as f32 * by).sum());
+            if by != 0.0 {
+                ui.scroll_with_delta(egui::vec2(0.0, by));
+            }
+            if *self == Self::Rules { rules(ui) } else { shortcuts(ui) }
+        });
         turn.buttons(ui, "Close", true);
     }
 }

@@ -5,7 +5,9 @@ use egui::{Button, ScrollArea, Ui, vec2};
 use super::{Turn, heading, line};
 use crate::Problem;
 use crate::format::{Hints, Layout};
+use crate::ui::Tab;
 use crate::ui::canvas::{Canvas, Marks};
+use crate::ui::command::Command;
 use crate::ui::field::text_field;
 use crate::ui::widgets::{card, choice, complaint, excerpt, faint, strong};
 use crate::words::{counted, listed};
@@ -77,6 +79,7 @@ impl Form {
         turn.is_entered = self.is_impatient;
         self.is_impatient &= preview.read.is_none();
         if turn.buttons(ui, "Add to the archive", candidate.is_some()) {
+            turn.scope.commands.push(Command::Show(Tab::Tree));
             turn.scope.act(Action::AcceptPreview(Some(self.title.clone()).filter(|title| !title.trim().is_empty())));
         }
     }
@@ -141,9 +144,9 @@ impl Form {
         card(ui).show(ui, |ui| {
             ScrollArea::vertical().max_height(260.0).auto_shrink([false, true]).show(ui, |ui| {
                 report.failures.iter().take(MOST_LISTED).for_each(|(_, error)| complaint(ui, error.sentence()));
-                let differences = report.differences.iter().filter(|_| !turn.scope.bench.hides_answers);
-                differences.chain(&report.notes).take(MOST_LISTED).for_each(|note| faint(ui, note));
-                if report.failures.len().max(report.notes.len() + report.differences.len()) > MOST_LISTED {
+                let verdicts = report.verdicts.iter().filter(|_| !turn.scope.bench.hides_answers);
+                verdicts.chain(&report.notes).take(MOST_LISTED).for_each(|note| faint(ui, note));
+                if report.failures.len().max(report.notes.len() + report.verdicts.len()) > MOST_LISTED {
                     faint(ui, "There are more. nimgrove import prints them all.");
                 }
             });

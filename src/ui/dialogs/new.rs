@@ -7,6 +7,8 @@ use crate::position::{parse_count, parse_k, parse_pile};
 use crate::problem::CaseCount;
 use crate::stress::Recipe;
 use crate::tree::{Name, Shape};
+use crate::ui::Tab;
+use crate::ui::command::Command;
 use crate::ui::field::text_field;
 use crate::ui::widgets::{choice, complaint, faint};
 use crate::workbench::{Action, ArchiveAction, Workbench};
@@ -62,7 +64,7 @@ impl Form {
         }
         if turn.buttons(ui, "Create", action.is_ok()) {
             turn.scope.actions.extend(action);
-            turn.scope.commands.push(crate::ui::command::Command::Show(crate::ui::Tab::Tree));
+            turn.scope.commands.push(Command::Show(Tab::Tree));
         }
     }
 

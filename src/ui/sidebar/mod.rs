@@ -15,7 +15,7 @@ use super::field::{is_entered, text_field};
 use super::scope::Scope;
 use super::scroller::Scroller;
 use super::theme::{Palette, ROW, bold, regular};
-use super::widgets::{cell, chip, faint, padded, row, share_bar, split_row};
+use super::widgets::{cell, chip, faint, list_row, padded, share_bar, split_row};
 use crate::ExperimentId;
 use crate::archive::{GroupId, Query, Summary};
 use crate::words::{counted, grouped};
@@ -45,8 +45,13 @@ impl Sidebar {
                 scope,
                 |ui, scope| scope.button(ui, Command::New, "New"),
                 |ui, scope| {
-                    if is_entered(&text_field(ui, SEARCH_FIELD, "Search", ui.available_width(), &mut self.query.text))
-                        && let Some(first) = self.listing.ids().next()
+                    if is_entered(&text_field(
+                        ui,
+                        SEARCH_FIELD,
+                        "Title, notes or tag",
+                        ui.available_width(),
+                        &mut self.query.text,
+                    )) && let Some(first) = self.listing.ids().next()
                     {
                         scope.act(Action::Open(first));
                     }
@@ -114,7 +119,7 @@ impl Sidebar {
         let rect =
             rect.with_max_y(rect.bottom() - 3.0).with_min_x(rect.left() + if entry.is_nested { 14.0 } else { 0.0 });
         let id = Id::unique(("entry", first.id, entry.group.is_some()));
-        let response = row(ui, rect, id, is_selected, || format!("Open {}", entry.title()));
+        let response = list_row(ui, rect, id, is_selected, || format!("Open {}", entry.title()));
         paint_entry(ui, scope, entry, rect, entry.group.map(|group| self.unfolded.contains(&group)));
 
         let own: Vec<ExperimentId> = entry.members.iter().map(|member| member.id).collect();

@@ -3,14 +3,14 @@
 mod table;
 mod text_pane;
 
-use egui::{Align2, Color32, Event, Label, Panel, Rect, RichText, Stroke, Ui, Vec2, vec2};
+use egui::{Align2, Color32, Label, Panel, Rect, RichText, Stroke, Ui, Vec2, vec2};
 use table::Table;
 use text_pane::TextPane;
 
 use super::canvas::{Canvas, Marks};
 use super::command::{Command, NODE_COMMANDS};
 use super::dialogs::{Dialog, Prompt};
-use super::field::{is_entered, text_field};
+use super::field::{is_entered, take_digits, text_field};
 use super::scope::Scope;
 use super::theme::{Palette, ROW, regular};
 use super::widgets::{callout, chip, choice, faint, glyph, padded, paragraph, split_row, strong};
@@ -112,7 +112,16 @@ impl TreeTab {
             ..Marks::default()
         };
         let touch = self.canvas.show(ui, CANVAS, &scene, &marks);
-        if !is_current {
+        if study.case.nodes() == 1 && focus.can_edit().is_ok() {
+            let advice = "A adds a leaf under the selected node, and B one beside it. Or choose Text, and type.";
+            ui.painter().text(
+                touch.response.rect.center(),
+                Align2::CENTER_CENTER,
+                advice.replace(". ", ".\n"),
+                regular(13.0),
+                Palette::of(ui).weak,
+            );
+        } else if !is_current {
             ui.painter().text(
                 touch.response.rect.right_top() + vec2(-18.0, 6.0),
                 Align2::RIGHT_TOP,
@@ -192,18 +201,13 @@ fn node_menu(ui: &mut Ui, scope: &mut Scope<'_>) {
 /// A digit typed with a node selected starts its new pile.
 fn type_a_pile(ui: &Ui, scope: &mut Scope<'_>, focus: &Focus) {
     let is_free = !ui.text_edit_focused() && ui.memory(|memory| memory.top_modal_layer().is_none());
-    if is_free && Command::SetPile.applies(scope.bench) && Command::SetPile.availability(scope.bench, scope.tab).is_ok()
+    let can_set =
+        Command::SetPile.applies(scope.bench) && Command::SetPile.availability(scope.bench, scope.tab).is_ok();
+    if is_free
+        && can_set
+        && let Some((node, digits)) = focus.selected.clone().zip(take_digits(ui))
     {
-        let is_digits =
-            |event: &mut Event| matches!(event, Event::Text(text) if text.bytes().all(|byte| byte.is_ascii_digit()));
-        let typed = ui.input_mut(|input| input.events.extract_if(.., is_digits).collect::<Vec<_>>());
-        let digits: String = typed
-            .into_iter()
-            .filter_map(|event| if let Event::Text(text) = event { Some(text) } else { None })
-            .collect();
-        if let Some(node) = focus.selected.clone().filter(|_| !digits.is_empty()) {
-            scope.dialog = Some(Dialog::prompt_begun(Prompt::Pile(node), digits));
-        }
+        scope.dialog = Some(Dialog::prompt_begun(Prompt::Pile(node), digits));
     }
 }
 

@@ -63,7 +63,9 @@ fn a_folder_reports_each_failure_and_ambiguous_files_can_be_retried() {
     user.clicks("Game on Tree")
         .sees("Added 1 experiment")
         .clicks("Close")
-        .sees("The answer that came with the test differs");
+        .sees("The answer that came with the test differs")
+        .sees("Alice where the answer is Bob")
+        .sees("Tags: tests");
 }
 
 #[test]

@@ -11,11 +11,15 @@ fn map_pin_compare_and_adopt() {
     user.clicks("Compare")
         .sees("For every k here the second player wins at root 2")
         .sees("From k 3 on, no move exists");
-    user.enters("Range of k", "3..1").sees("backwards").enters("Range of k", "1..3").clicks("Pin as A");
+    user.enters("Range of k", "3..1")
+        .sees("backwards")
+        .enters("Range of k", "1..3")
+        .sees("At root 1 the winner flips at k 3.")
+        .clicks("Pin as A");
     let corner = user.control("Map of roots and k").rect().min;
     user.clicks_at(corner + vec2(10.0, 35.0)).presses(Key::B).sees("A · k 1, root 1").sees("B · k 2, root 1");
-    user.sees("Counting only here: 2")
-        .sees("Counting only here: 3")
+    user.sees("Counting only here: node 2")
+        .sees("Counting only here: node 3")
         .presses(Key::ArrowRight)
         .sees("Selected: k 2, root 2");
     user.sees("Second player wins")
@@ -48,14 +52,18 @@ fn edit_look_back_fork_diff_and_restore() {
     user.clicks("Compare with latest")
         .sees("2 differences, 1 root flipped")
         .sees("pile on 3: 1 to 0")
-        .sees("Flipped roots: 2");
+        .sees("Flipped as root: node 2");
     assert_eq!(sandbox.column("history 1", "parent"), json!([null, 1, 1]));
     assert_eq!(sandbox.column("history 1", "head"), json!([false, false, true]));
     assert_eq!(sandbox.column("history 1", "name"), json!([null, "before", null]));
 
     user.clicks("Close the comparison").clicks("Pin").clicks("Fork").sees("three (fork)").enters("k", "3");
     user.clicks("Compare with pinned 2").sees("k: 2 to 3").sees("three @2").clicks("Open three");
-    user.clicks("Revision 2: Set k from 1 to 2").clicks("Restore").sees("Revision 4: Restored revision 2");
+    user.presses(Key::ArrowDown)
+        .presses(Key::W)
+        .sees("k: 1 to 2")
+        .clicks("Restore 2")
+        .sees("Revision 4: Restored revision 2");
     assert_eq!(sandbox.column("compare 1@2 1", "changes"), json!([[]]));
 }
 

@@ -51,9 +51,9 @@ fn full_size_tests_arrive_by_drop_and_by_paste() {
 fn draw_a_tree_from_nothing_and_undo_across_a_restart() {
     let sandbox = Sandbox::new();
     let mut user = User::opens(&sandbox);
-    user.commands(Key::N).presses(Key::Enter).clicks("Node 1");
+    user.commands(Key::N).presses(Key::Enter).sees("Selected: 1");
     let root = user.place_of("Node 1");
-    user.presses(Key::A).presses(Key::A).presses(Key::ArrowDown).presses(Key::A).types("5").presses(Key::Enter);
+    user.presses(Key::A).presses(Key::B).presses(Key::ArrowLeft).presses(Key::A).types("5").presses(Key::Enter);
     assert!(user.place_of("Node 1").distance(root) < 1.0, "the view stays still");
     let [from, to] = ["Node 2", "Node 4"].map(|node| user.place_of(node));
     user.drags(from, to).sees("Node 2 cannot hang from node 4, which is in its own subtree");
@@ -68,7 +68,7 @@ fn draw_a_tree_from_nothing_and_undo_across_a_restart() {
         "Added leaf 2 under 1",
         "Added leaf 3 under 1",
         "Added leaf 4 under 2",
-        "Set the pile on 2 from 0 to 5",
+        "Set the pile on 4 from 0 to 5",
         "Moved 4 from under 2 to under 3",
         "Put 5 between 3 and 4",
         "Renamed 4 to leaf",
@@ -118,9 +118,19 @@ fn a_whole_game_with_a_mistake_hints_and_hidden_answers() {
     user.sees("Move 1 let the win go: it took the value from 2 to 1")
         .sees("2. Move 1 from node 2 to node 1")
         .commands(Key::Z);
-    user.clicks("Hint").sees("Look at the pile on node 2").clicks("Show move").sees("Move 2 from node 2 to node 1.");
-    user.clicks("Node 2").enters("Presents to move", "2").sees("2. Move 1 from node 3 to node 2");
-    user.clicks("Node 2").clicks("Move 1 from node 2 to node 1").sees("You won").clicks("Save this position");
+    user.clicks("Node 3").clicks("Hint").sees("Look at the pile on node 2").clicks("Show move");
+    user.clicks("Move 2 from node 2 to node 1")
+        .commands(Key::Z)
+        .clicks("Node 2")
+        .types("2")
+        .presses(Key::Enter)
+        .sees("2. Move 1 from node 3 to node 2");
+    user.clicks("Node 2")
+        .presses(Key::Enter)
+        .sees("You won")
+        .clicks("Save this position")
+        .clicks("Open three")
+        .sees("You won");
     assert_eq!(sandbox.column("list", "revisions"), json!([1, 1]));
     assert!(sandbox.ok("export 2 --format judge").ends_with("4 0 0\n"));
 }
