@@ -1,4 +1,4 @@
-//! Whole processes, run in turn, as ratios of medians.
+//! Whole processes, run in turn, as median ratios.
 //!
 //! `cargo bench --bench race -- PROBLEM PROGRAM [ARGUMENT...]` races `nimgrove solve` against a program.
 //! With no arguments it races Nimgrove against itself, to show how it scales.
@@ -9,11 +9,11 @@ use std::fs::File;
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
-use common::{BINARY, generated};
+use common::{BINARY, generated, middle};
 use tempfile::NamedTempFile;
 
 const SHAPES: [&str; 5] = ["random", "path", "star", "binary", "deep"];
-const ROUNDS: usize = 21;
+const ROUNDS: usize = 31;
 const LARGE_PILES: &str = "--max-pile 1000000000";
 
 /// A command with a test on its standard input.
@@ -40,13 +40,11 @@ impl Entrant<'_> {
     }
 }
 
-fn medians<const N: usize>(entrants: [Entrant<'_>; N]) -> [f64; N] {
+/// Each entrant's median time, and the median of its times over those of the first in the same round.
+fn medians<const N: usize>(entrants: [Entrant<'_>; N]) -> [(f64, f64); N] {
     let rounds: Vec<[f64; N]> = (0..ROUNDS).map(|_| entrants.map(Entrant::milliseconds)).collect();
-    std::array::from_fn(|entrant| {
-        let mut times: Vec<f64> = rounds.iter().map(|round| round[entrant]).collect();
-        times.sort_by(f64::total_cmp);
-        times[ROUNDS / 2]
-    })
+    let median = |of: &dyn Fn(&[f64; N]) -> f64| middle(rounds.iter().map(of).collect());
+    std::array::from_fn(|entrant| (median(&|round| round[entrant]), median(&|round| round[entrant] / round[0])))
 }
 
 fn test(problem: &str, shape: &str, nodes: usize, more: &str) -> NamedTempFile {
@@ -75,11 +73,12 @@ fn race(problem: &str, rival: &[&str]) {
                 "the answers differ on a {shape} tree"
             );
         }
-        let [ours, theirs, floor] = medians([&solve, rival, &["wc", "-w"]].map(|command| Entrant(command, &timed)));
+        let [(ours, _), (theirs, ratio), (_, floor)] =
+            medians([&solve, rival, &["wc", "-w"]].map(|command| Entrant(command, &timed)));
         let swept =
             (problem == "christmas-game").then(|| medians([&sweep, rival].map(|command| Entrant(command, &timed))));
-        let swept = swept.map_or(String::new(), |[sweep, theirs]| format!("{:.1}", theirs / sweep));
-        println!("| {shape} | {ours:.1} | {theirs:.1} | {:.1} | {:.2} | {swept} |", theirs / ours, ours / floor);
+        let swept = swept.map_or(String::new(), |[_, (_, ratio)]| format!("{ratio:.1}"));
+        println!("| {shape} | {ours:.1} | {theirs:.1} | {ratio:.1} | {:.2} | {swept} |", 1.0 / floor);
     }
     println!("The answers agree on every shape.");
 }
@@ -97,20 +96,20 @@ fn bytes_a_node(solve: &[&str], input: &NamedTempFile, nodes: usize) -> Option<u
 
 fn scaling() {
     let deep = test("christmas-game", "deep", 100_000, LARGE_PILES);
-    let [small_k, large_k] =
+    let [_, (_, ratio)] =
         medians([Entrant(&[BINARY, "solve", "--k", "1"], &deep), Entrant(&[BINARY, "solve", "--k", "5000"], &deep)]);
-    println!("k = 5,000 against k = 1, on a deep tree: {:.2}\n", large_k / small_k);
+    println!("k = 5,000 against k = 1, on a deep tree: {ratio:.2}\n");
     println!("| problem | shape | time, 1M / 100k nodes | bytes a node at 1M | at 10M |\n|---|---|--:|--:|--:|");
     for (problem, more) in [("christmas-game", format!("--k 20 {LARGE_PILES}")), ("play-on-tree", String::new())] {
         let solve = [BINARY, "solve", "--problem", problem];
         for shape in SHAPES {
             let [small, large, largest] =
                 [100_000, 1_000_000, 10_000_000].map(|nodes| (test(problem, shape, nodes, &more), nodes));
-            let [small_time, large_time] = medians([Entrant(&solve, &small.0), Entrant(&solve, &large.0)]);
+            let [_, (_, ratio)] = medians([Entrant(&solve, &small.0), Entrant(&solve, &large.0)]);
             let [large, largest] = [large, largest].map(|(input, nodes)| {
                 bytes_a_node(&solve, &input, nodes).map_or("?".to_owned(), |bytes| bytes.to_string())
             });
-            println!("| {problem} | {shape} | {:.1} | {large} | {largest} |", large_time / small_time);
+            println!("| {problem} | {shape} | {ratio:.1} | {large} | {largest} |");
         }
     }
 }

@@ -5,7 +5,7 @@ mod common;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use common::{BINARY, generated};
+use common::{BINARY, generated, middle};
 use eframe::App;
 use egui::{Context, Event, Key, Modifiers, RawInput, Rect, Shape};
 use nimgrove::{Archive, Case, Experiment, Problem, Window};
@@ -27,9 +27,7 @@ fn timed(work: impl FnOnce()) -> f64 {
 }
 
 fn median(samples: usize, mut sample: impl FnMut() -> f64) -> f64 {
-    let mut times: Vec<f64> = (0..samples).map(|_| sample()).collect();
-    times.sort_by(f64::total_cmp);
-    times[samples / 2]
+    middle((0..samples).map(|_| sample()).collect())
 }
 
 fn key(modifiers: Modifiers, key: Key) -> Vec<Event> {
@@ -140,19 +138,24 @@ fn frames() {
         "|--:".repeat(9)
     );
     for shape in ["random", "uniform", "path", "star", "binary"] {
-        let [small, large] = [10_000, 1_000_000].map(|nodes| {
-            let (mut driver, _folder, _) = showing(christmas(shape, nodes).1);
-            let fitted = driver.steady_frame();
-            driver.find("5000");
-            let zoomed = driver.steady_frame();
-            driver.settle(key(Modifiers::COMMAND, Key::R));
-            [fitted, zoomed, driver.steady_frame()]
-        });
-        let cells: String = small
-            .iter()
-            .zip(large)
-            .map(|(small, large)| format!(" {small:.2} | {large:.2} | {:.2} |", large / small))
-            .collect();
+        let mut pair = [10_000, 1_000_000].map(|nodes| showing(christmas(shape, nodes).1));
+        let views: [fn(&mut Driver); 3] = [
+            |_| {},
+            |driver| driver.find("5000"),
+            |driver| {
+                driver.settle(key(Modifiers::COMMAND, Key::R));
+            },
+        ];
+        let cells = views
+            .map(|go_to_view| {
+                pair.iter_mut().for_each(|(driver, ..)| go_to_view(driver));
+                // In turn, so that both meet the same noise.
+                let rounds: Vec<[f64; 2]> =
+                    (0..101).map(|_| pair.each_mut().map(|(driver, ..)| driver.frame(Vec::new()))).collect();
+                let [small, large] = [0, 1].map(|side| middle(rounds.iter().map(|round| round[side]).collect()));
+                format!(" {small:.2} | {large:.2} | {:.2} |", large / small)
+            })
+            .concat();
         println!("| {shape} |{cells}");
     }
 }
@@ -214,20 +217,21 @@ fn waits() {
     driver.find("5000");
     step(&mut driver, "add a leaf", key(Modifiers::NONE, Key::A));
     step(&mut driver, "undo", key(Modifiers::COMMAND, Key::Z));
+    driver.find("5000");
     step(&mut driver, "change the root", key(Modifiers::NONE, Key::R));
+    assert!(driver.says("Moved the root"));
     step(&mut driver, "sweep every k", key(Modifiers::COMMAND, Key::Num2));
     drop(driver);
     step(&mut Driver::open(&path), "reopen", Vec::new());
 }
 
+/// It runs first: memory that other sections had freed would hide what it takes.
 fn sweep() {
     let resident = |name: &str| {
         let status = std::fs::read_to_string("/proc/self/status").ok()?;
         status.lines().find_map(|line| line.strip_prefix(name)?.trim().trim_end_matches(" kB").parse::<f64>().ok())
     };
     let (mut driver, _folder, _) = showing(christmas("deep", 100_000).1);
-    // On Linux this resets the peak, so that earlier sections do not count.
-    std::fs::write("/proc/self/clear_refs", "5").ok();
     let before = resident("VmRSS:");
     let took = driver.settle(key(Modifiers::COMMAND, Key::Num2));
     assert!(driver.says("1..1000"));
@@ -284,7 +288,7 @@ fn archives() {
 fn main() {
     let wanted: Vec<String> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
     for (name, section) in
-        [("frames", frames as fn()), ("edits", edits), ("waits", waits), ("sweep", sweep), ("archives", archives)]
+        [("sweep", sweep as fn()), ("frames", frames), ("edits", edits), ("waits", waits), ("archives", archives)]
     {
         if wanted.is_empty() || wanted.iter().any(|wanted| wanted == name) {
             section();

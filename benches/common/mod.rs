@@ -15,3 +15,9 @@ pub(crate) fn generated(problem: &str, shape: &str, nodes: usize, more: &str) ->
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     String::from_utf8(output.stdout).expect("a test is ASCII")
 }
+
+#[allow(dead_code, reason = "divan takes its own medians")]
+pub(crate) fn middle(mut times: Vec<f64>) -> f64 {
+    times.sort_by(f64::total_cmp);
+    times[times.len() / 2]
+}

@@ -8,6 +8,8 @@ use std::path::Path;
 use crate::Error;
 
 const MAX_INPUT_BYTES: u64 = 1 << 30;
+/// Room that is never written costs nothing, and growing into it by doubling would copy the text several times.
+const ROOM_FOR_A_PIPE: u64 = 32 << 20;
 
 pub(crate) fn check_size(bytes: u64) -> Result<(), Error> {
     if bytes > MAX_INPUT_BYTES { Err(Error::new("the input is above the limit of 1 GiB")) } else { Ok(()) }
@@ -20,7 +22,7 @@ impl Input {
     /// `-` is standard input.
     pub(crate) fn read(path: &Path) -> Result<Self, Error> {
         if path == Path::new("-") {
-            return Self::drain(std::io::stdin().lock(), 0);
+            return Self::drain(std::io::stdin().lock(), ROOM_FOR_A_PIPE);
         }
         let file = File::open(path)?;
         let size = file.metadata()?.len();
@@ -28,10 +30,10 @@ impl Input {
         Self::drain(file, size)
     }
 
-    fn drain(reader: impl Read, known_size: u64) -> Result<Self, Error> {
+    fn drain(reader: impl Read, expected_size: u64) -> Result<Self, Error> {
         let mut bytes = Vec::new();
         bytes
-            .try_reserve_exact(known_size as usize + 1)
+            .try_reserve_exact(expected_size as usize + 1)
             .map_err(|_| Error::new("there is not enough memory to read it"))?;
         reader.take(MAX_INPUT_BYTES + 1).read_to_end(&mut bytes)?;
         check_size(bytes.len() as u64)?;

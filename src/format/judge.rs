@@ -263,18 +263,19 @@ impl<'a> Reader<'a> {
 
     fn numbered_edges(&mut self, count: usize) -> Result<(Names, Vec<Edge>), Error> {
         let first_edge = self.scanner;
-        let (wanted, in_range) =
-            (2 * (count - 1), |number: u64| (number <= count as u64).then(|| NodeId::new(number as usize)));
-        let mut ends: Vec<NodeId> = self.reserve(wanted, 2);
-        self.scanner.plain_numbers(&mut ends, wanted, in_range);
-        while ends.len() < wanted {
-            ends.push(self.unusual_node(count, ends.len() / 2)?);
-            self.scanner.plain_numbers(&mut ends, wanted, in_range);
+        let plain_edge = |scanner: &mut Scanner<'_>| {
+            let ends = [scanner.plain_number()?, scanner.plain_number()?];
+            (ends[0].max(ends[1]) <= count as u64).then(|| ends.map(|number| NodeId::new(number as usize)))
+        };
+        let mut edges: Vec<Edge> = self.reserve(count - 1, 4);
+        self.scanner.read_into(&mut edges, count - 1, plain_edge);
+        while edges.len() < count - 1 {
+            edges.push([self.unusual_node(count, edges.len())?, self.unusual_node(count, edges.len())?]);
+            self.scanner.read_into(&mut edges, count - 1, plain_edge);
         }
-        let first = ends.iter().fold(1, |least, node| node.index().min(least));
-        let edges =
-            ends.chunks_exact(2).map(|pair| [pair[0], pair[1]].map(|node| NodeId::new(node.index() - first))).collect();
-        if first == 1 {
+        let ends = edges.as_flattened_mut();
+        if ends.iter().fold(true, |so_far, &node| so_far & (node != NodeId::FIRST)) {
+            ends.iter_mut().for_each(|node| *node = NodeId::new(node.index() - 1));
             return Ok((Names::from_one(count), edges));
         }
         if let Some(index) = ends.iter().position(|node| node.index() == count) {
@@ -328,13 +329,13 @@ impl<'a> Reader<'a> {
             return Ok(Vec::new());
         }
         let mut piles = self.reserve(count, 2);
-        self.scanner.plain_numbers(&mut piles, count, Some);
+        self.scanner.read_into(&mut piles, count, Scanner::plain_number);
         while piles.len() < count {
             if self.has_ended() {
                 return Err(too_few(count, "pile", piles.len()));
             }
             piles.push(self.parsed("a pile", parse_pile)?);
-            self.scanner.plain_numbers(&mut piles, count, Some);
+            self.scanner.read_into(&mut piles, count, Scanner::plain_number);
         }
         Ok(piles)
     }

@@ -132,7 +132,9 @@ impl Reading {
             }
             Some(Self { cases, layout: Layout::Judge, notes })
         };
-        let readings: Vec<Self> = problems.iter().filter_map(fitting).collect();
+        // The commonest go last, so that they reuse the memory of the attempts that failed.
+        let mut readings: Vec<Self> = problems.iter().rev().filter_map(fitting).collect();
+        readings.reverse();
         if let (Ok(start), [only]) = (&start, readings.as_slice())
             && problems.len() > 1
             && is_laid_out_otherwise(*start, only.problem())

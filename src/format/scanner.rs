@@ -145,13 +145,13 @@ impl<'a> Scanner<'a> {
         Some(number)
     }
 
-    /// Appends plain numbers to `out`, for as long as `accept` takes them and `out` is shorter than `len`.
+    /// Appends to `out` until it has `len` items, or `read` fails. It then stands after the last item that was read.
     #[inline]
-    pub(super) fn plain_numbers<T>(&mut self, out: &mut Vec<T>, len: usize, accept: impl Fn(u64) -> Option<T>) {
+    pub(super) fn read_into<T>(&mut self, out: &mut Vec<T>, len: usize, read: impl Fn(&mut Self) -> Option<T>) {
         // On a copy, the place in the text stays in a register.
         let (mut ahead, mut at) = (*self, self.at);
         out.extend((out.len()..len).map_while(|_| {
-            let item = accept(ahead.plain_number()?)?;
+            let item = read(&mut ahead)?;
             at = ahead.at;
             Some(item)
         }));
