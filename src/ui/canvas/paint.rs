@@ -274,13 +274,15 @@ impl Brush<'_> {
         let (stroke, mut middle) = (Stroke::new(2.0, self.palette.text), from.lerp(to, 0.5));
         if matches!(pointed, Move::Carry { .. }) {
             let out = (to - from).normalized().rot90() * (from.distance(to) * 0.4).clamp(50.0, 90.0);
-            // Of a few ways to bow, it takes the first whose label covers no node.
-            let bends = [1.0, -1.4, 1.4, 0.6, -1.0].map(|far| middle + out * far);
-            let is_clear = |bend: &Pos2| {
+            // Of a few ways to bow, it takes the first whose label is in view and covers the fewest nodes.
+            let bends = [1.0, -1.4, 1.4, 0.6, -1.0, -2.0, 2.0].map(|far| middle + out * far);
+            let in_the_way = |bend: &Pos2| {
                 let label = Rect::from_center_size(middle.lerp(*bend, 0.5), vec2(84.0, 30.0));
-                self.sight.figures.iter().all(|figure| !label.expand(figure.radius).contains(figure.at))
+                let covered =
+                    self.sight.figures.iter().filter(|figure| label.expand(figure.radius).contains(figure.at));
+                (!self.camera.view.contains_rect(label), covered.count())
             };
-            let bend = bends.into_iter().find(is_clear).unwrap_or(bends[0]);
+            let bend = bends.into_iter().min_by_key(in_the_way).unwrap_or(middle);
             let gap = self.sight.figure_of(pointed.node()).map_or(4.0, |figure| figure.radius + 6.0);
             let [start, tip] = [from, to].map(|end| end + (bend - end).normalized() * gap);
             let curve =

@@ -21,6 +21,7 @@ const WIDEST_FAN: f64 = 1400.0;
 /// A node is drawn while it is this near the view, since its label may reach in.
 const MARGIN: f32 = 90.0;
 const ROOT_RADIUS: f32 = 6.0;
+const ROOT_LINKS: usize = 16;
 
 /// A node that is drawn on its own.
 #[derive(Clone, Copy)]
@@ -70,7 +71,12 @@ impl Sight {
         match sight.figures.first_mut().filter(|figure| figure.node == root) {
             Some(figure) => figure.radius = figure.radius.max(ROOT_RADIUS),
             None if camera.view.contains(at) => {
-                sight.figures.push(Figure { node: root, at, radius: ROOT_RADIUS, room: [f32::INFINITY; 2] })
+                sight.figures.push(Figure { node: root, at, radius: ROOT_RADIUS, room: [f32::INFINITY; 2] });
+                // Its children share its band, so nothing else would join it to its branches.
+                let children = if scene.drawing.levels() > 1 { scene.drawing.level(1) } else { 0..0 };
+                for slot in children.clone().step_by(children.len().div_ceil(ROOT_LINKS).max(1)) {
+                    sight.link(scene, camera, slot, 1, false);
+                }
             }
             None => {}
         }
