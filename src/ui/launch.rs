@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 
 use egui::{IconData, ViewportBuilder, ViewportCommand};
 
-use super::Window;
+use super::{Clipboard, Window};
 use crate::format::Hints;
 use crate::workbench::{Launch, Preferences};
 use crate::{Archive, Error, Problem, assets};
@@ -30,8 +30,12 @@ pub(crate) fn open_window(
         .with_app_id("nimgrove")
         .with_inner_size([1440.0, 900.0])
         .with_min_inner_size([1024.0, 640.0]);
-    let options =
-        eframe::NativeOptions { viewport: viewport.with_icon(icon().unwrap_or_default()), ..Default::default() };
+    let clipboard = Clipboard::where_needed();
+    let options = eframe::NativeOptions {
+        viewport: viewport.with_icon(icon().unwrap_or_default()),
+        clipboard_shortcuts: clipboard.is_none(),
+        ..Default::default()
+    };
 
     // The window system's libraries panic when one of them is missing. Until the window is up, that is our error.
     let is_up = Arc::new(AtomicBool::new(false));
@@ -45,6 +49,7 @@ pub(crate) fn open_window(
         is_up.store(true, SeqCst);
         let ctx = creation.egui_ctx.clone();
         let mut window = Window::launch(&ctx, launch);
+        window.clipboard = clipboard;
         window.bench.import_when_ready(files, Hints { problem, layout: None });
         // Closing, unlike being killed, finishes the saves and stops a program under test.
         ctrlc::set_handler(move || ctx.send_viewport_cmd(ViewportCommand::Close))?;

@@ -2,6 +2,7 @@
 
 mod camera;
 mod canvas;
+mod clipboard;
 mod command;
 mod compare;
 mod dialogs;
@@ -25,6 +26,7 @@ mod widgets;
 
 use std::path::Path;
 
+use clipboard::Clipboard;
 use egui::{ThemePreference, Ui, ViewportCommand};
 pub(crate) use launch::open_window;
 use scope::Scope;
@@ -57,6 +59,7 @@ pub struct Window {
     bench: Workbench,
     views: Views,
     quitting: Quitting,
+    clipboard: Option<Clipboard>,
 }
 
 /// The window closes only once what was typed has been handed in, and all of it is saved.
@@ -90,6 +93,7 @@ impl Window {
             bench: Workbench::new(launch, move || waking.request_repaint()),
             views: Views::default(),
             quitting: Quitting::No,
+            clipboard: None,
         }
     }
 
@@ -141,5 +145,17 @@ impl eframe::App for Window {
             ThemeChoice::Dark => ui.set_theme(ThemePreference::Dark),
         }
         self.act(|views, scope| views.show(ui, scope));
+    }
+
+    fn raw_input_hook(&mut self, ctx: &egui::Context, input: &mut egui::RawInput) {
+        if let Some(Err(error)) = self.clipboard.as_mut().map(|clipboard| clipboard.translate(ctx, &mut input.events)) {
+            self.bench.apply(Action::Complain(error));
+        }
+    }
+
+    fn output_hook(&mut self, ctx: &egui::Context, output: &mut egui::FullOutput) {
+        if let Some(clipboard) = &mut self.clipboard {
+            clipboard.watch(ctx, output);
+        }
     }
 }
