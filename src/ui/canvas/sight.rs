@@ -16,6 +16,9 @@ const GRAIN: f64 = 4.0;
 /// Where more than this many would share a crowd, no gap between them would show, so crowds are wider.
 const DENSE: usize = 4;
 const DENSE_GRAIN: f64 = 14.0;
+/// Past this many, the winners' shares hardly change along a level, so crowds are wider still.
+const PACKED: usize = 32;
+const PACKED_GRAIN: f64 = 36.0;
 /// A family wider than this hangs from a rail. Straight edges would lie nearly flat, and say nothing.
 const WIDEST_FAN: f64 = 1400.0;
 /// A node is drawn while it is this near the view, since its label may reach in.
@@ -95,11 +98,18 @@ impl Sight {
             let at = position(camera.project(drawing.point(slot, depth)));
             let outside = near.distance_to_pos(at);
             let aside = if is_layers { (at.x - near.x_range().clamp(at.x)).abs() } else { outside };
-            let within = |pixels: f64| first_at(along, slot + 1..level.end, along[slot] + pixels / stretch);
-            let mut end = within((0.4 * f64::from(aside)).max(GRAIN));
-            if end - slot > DENSE || (end - slot > 1 && band.len() > 1) {
-                end = end.max(within(DENSE_GRAIN));
-            }
+            let least = (0.4 * f64::from(aside)).max(GRAIN);
+            // One look ahead tells the density. A search costs many cache misses, so there is only one.
+            let has_more_than =
+                |nodes: usize| slot + nodes < level.end && along[slot + nodes] < along[slot] + least / stretch;
+            let grain = if has_more_than(PACKED) {
+                PACKED_GRAIN
+            } else if has_more_than(if band.len() > 1 { 1 } else { DENSE }) {
+                DENSE_GRAIN
+            } else {
+                GRAIN
+            };
+            let end = first_at(along, slot + 1..level.end, along[slot] + grain.max(least) / stretch);
             let is_alone = end == slot + 1 && band.len() == 1;
             if depth > 0 {
                 self.link(scene, camera, slot, depth, !is_alone);
