@@ -274,20 +274,26 @@ impl Brush<'_> {
         let (stroke, mut middle) = (Stroke::new(2.0, self.palette.text), from.lerp(to, 0.5));
         if matches!(pointed, Move::Carry { .. }) {
             let out = (to - from).normalized().rot90() * (from.distance(to) * 0.4).clamp(50.0, 90.0);
-            // Of a few ways to bow, it takes the first whose label is in view and covers the fewest nodes.
-            let bends = [1.0, -1.4, 1.4, 0.6, -1.0, -2.0, 2.0].map(|far| middle + out * far);
-            let in_the_way = |bend: &Pos2| {
-                let label = Rect::from_center_size(middle.lerp(*bend, 0.5), vec2(84.0, 30.0));
+            let gap = self.sight.figure_of(pointed.node()).map_or(4.0, |figure| figure.radius + 6.0);
+            let bow = |far: f32| {
+                let bend = middle + out * far;
+                let [start, tip] = [from, to].map(|end| end + (bend - end).normalized() * gap);
+                QuadraticBezierShape::from_points_stroke([start, bend, tip], false, Color32::TRANSPARENT, stroke)
+            };
+            // Of a few bows and places along them, it takes the first whose label is in view and covers fewest nodes.
+            let ways = [1.0, -1.4, 1.4, -2.0, 2.0]
+                .map(bow)
+                .into_iter()
+                .flat_map(|curve| [0.5, 0.3, 0.7].map(|share| (curve.clone(), curve.sample(share))));
+            let in_the_way = |&(_, at): &(QuadraticBezierShape, Pos2)| {
+                let label = Rect::from_center_size(at, vec2(76.0, 24.0));
                 let covered =
                     self.sight.figures.iter().filter(|figure| label.expand(figure.radius).contains(figure.at));
                 (!self.camera.view.contains_rect(label), covered.count())
             };
-            let bend = bends.into_iter().min_by_key(in_the_way).unwrap_or(middle);
-            let gap = self.sight.figure_of(pointed.node()).map_or(4.0, |figure| figure.radius + 6.0);
-            let [start, tip] = [from, to].map(|end| end + (bend - end).normalized() * gap);
-            let curve =
-                QuadraticBezierShape::from_points_stroke([start, bend, tip], false, Color32::TRANSPARENT, stroke);
-            middle = curve.sample(0.5);
+            let Some((curve, at)) = ways.min_by_key(in_the_way) else { return };
+            let [_, bend, tip] = curve.points;
+            middle = at;
             self.painter.add(curve);
             let back = (bend - tip).normalized() * 11.0;
             let head = vec![tip - back * 0.2, tip + back + back.rot90() * 0.45, tip + back - back.rot90() * 0.45];
