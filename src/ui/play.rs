@@ -164,7 +164,7 @@ impl PlayTab {
             ui.horizontal(|ui| {
                 let buttons = [
                     (
-                        if play.hints == 0 { "Hint" } else { "Show move" },
+                        if play.hints == 0 { "Hint" } else { "Show" },
                         standing.best.is_some() && play.hints < 2,
                         PlayAction::Hint,
                         "There is no more to tell.",

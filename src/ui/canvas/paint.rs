@@ -86,7 +86,11 @@ impl Brush<'_> {
             }
             let top = y_of(from).max(view.top()) + 5.0;
             if !is_radial && self.marks.has_rulers && k as f64 * height >= 26.0 && top + 16.0 < y_of(to) {
-                label(top, format!("step {}{}", grouped(step), if counts { " · counts" } else { "" }));
+                // Where a node would cover the last word, the shade says it alone.
+                let words = Rect::from_min_size(pos2(view.left() + 14.0, top), vec2(84.0, 14.0));
+                let has_room =
+                    || !self.sight.figures.iter().any(|figure| words.expand(figure.radius).contains(figure.at));
+                label(top, format!("step {}{}", grouped(step), if counts && has_room() { " · counts" } else { "" }));
             }
         }
         if !is_radial

@@ -118,7 +118,7 @@ fn a_whole_game_with_a_mistake_hints_and_hidden_answers() {
     user.sees("Move 1 let the win go: it took the value from 2 to 1")
         .sees("2. Move 1 from node 2 to node 1")
         .commands(Key::Z);
-    user.clicks("Node 3").clicks("Hint").sees("Look at the pile on node 2").clicks("Show move");
+    user.clicks("Node 3").clicks("Hint").sees("Look at the pile on node 2").clicks("Show");
     user.clicks("Move 2 from node 2 to node 1")
         .commands(Key::Z)
         .clicks("Node 2")
