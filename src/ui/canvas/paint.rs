@@ -88,9 +88,8 @@ impl Brush<'_> {
             if !is_radial && self.marks.has_rulers && k as f64 * height >= 26.0 && top + 16.0 < y_of(to) {
                 // Where a node would cover the last word, the shade says it alone.
                 let words = Rect::from_min_size(pos2(view.left() + 14.0, top), vec2(84.0, 14.0));
-                let has_room =
-                    || !self.sight.figures.iter().any(|figure| words.expand(figure.radius).contains(figure.at));
-                label(top, format!("step {}{}", grouped(step), if counts && has_room() { " · counts" } else { "" }));
+                let last_word = if counts && self.sight.figures_under(words) == 0 { " · counts" } else { "" };
+                label(top, format!("step {}{last_word}", grouped(step)));
             }
         }
         if !is_radial
@@ -291,9 +290,7 @@ impl Brush<'_> {
                 .flat_map(|curve| [0.5, 0.3, 0.7].map(|share| (curve.clone(), curve.sample(share))));
             let in_the_way = |&(_, at): &(QuadraticBezierShape, Pos2)| {
                 let label = Rect::from_center_size(at, vec2(76.0, 24.0));
-                let covered =
-                    self.sight.figures.iter().filter(|figure| label.expand(figure.radius).contains(figure.at));
-                (!self.camera.view.contains_rect(label), covered.count())
+                (!self.camera.view.contains_rect(label), self.sight.figures_under(label))
             };
             let Some((curve, at)) = ways.min_by_key(in_the_way) else { return };
             let [_, bend, tip] = curve.points;

@@ -192,6 +192,11 @@ impl Sight {
         self.figures.iter().find(|figure| figure.node == node)
     }
 
+    /// How many figures a label in `rect` would overlap.
+    pub(super) fn figures_under(&self, rect: Rect) -> usize {
+        self.figures.iter().filter(|figure| rect.expand(figure.radius).contains(figure.at)).count()
+    }
+
     pub(super) fn node_at(&self, pointer: Pos2) -> Option<NodeId> {
         let reach = |figure: &Figure| Rect::from_center_size(figure.at, vec2(2.6, 2.0) * figure.radius).expand(4.0);
         let near = self.figures.iter().filter(|figure| reach(figure).contains(pointer));
