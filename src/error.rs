@@ -50,7 +50,7 @@ impl Error {
     }
 
     pub(crate) fn in_file(self, path: &Path) -> Self {
-        self.about(crate::words::one_line(&path.to_string_lossy()))
+        self.about(crate::words::shown_path(path))
     }
 
     pub(crate) fn with_advice(self, advice: impl fmt::Display) -> Self {

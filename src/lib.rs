@@ -31,6 +31,7 @@ mod format;
 mod position;
 mod problem;
 mod progress;
+mod signals;
 mod solver;
 mod stress;
 #[cfg(test)]

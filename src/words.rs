@@ -46,6 +46,10 @@ pub(crate) fn one_line(text: &str) -> String {
     text.replace(char::is_control, " ")
 }
 
+pub(crate) fn shown_path(path: &std::path::Path) -> String {
+    one_line(&path.to_string_lossy())
+}
+
 /// With the full-width digits of East Asian keyboards as plain ones.
 pub(crate) fn plain_digits(text: &str) -> Cow<'_, str> {
     // In UTF-8 they all start with this byte, which a judge's test never holds.

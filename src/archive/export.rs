@@ -5,12 +5,12 @@ use std::io::Write;
 use std::path::Path;
 
 use super::{Archive, Reference, Summary};
+use crate::Error;
 use crate::experiment::Details;
 use crate::format::{Format, file_name_for, judge_text, write_whole};
 use crate::problem::CaseCount;
 use crate::progress::Progress;
 use crate::words::counted;
-use crate::{Case, Error};
 
 /// What goes into one file.
 #[derive(Clone, Debug)]
@@ -58,10 +58,10 @@ impl Archive {
     pub(crate) fn export(&self, export: &Export, out: &mut dyn Write) -> Result<Vec<String>, Error> {
         let first = export.parts[0];
         if export.format == Format::Ron && first.revision.is_none() {
-            out.write_all(self.experiment(first.id)?.to_ron()?.as_bytes())?;
+            self.experiment(first.id)?.write_ron(out)?;
             return Ok(Vec::new());
         }
-        let cases: Vec<Case> = export.parts.iter().map(|&part| Ok(self.load(part)?.1)).collect::<Result<_, Error>>()?;
+        let cases = self.load_all(&export.parts)?;
         if let [case] = cases.as_slice() {
             return export.format.write(&export.details, case, out);
         }
@@ -94,9 +94,6 @@ impl Archive {
     }
 
     pub(crate) fn export_to(&self, export: &Export, path: &Path) -> Result<Vec<String>, Error> {
-        if path.canonicalize().is_ok_and(|path| self.path.canonicalize().is_ok_and(|own| own == path)) {
-            return Err(Error::new("this is the archive itself").in_file(path));
-        }
         write_whole(path, |out| self.export(export, out))
     }
 }

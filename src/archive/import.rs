@@ -1,14 +1,15 @@
 //! Adding experiments. Importing twice adds nothing and drops nothing.
 
-use rusqlite::{Connection, OptionalExtension, params};
+use rayon::prelude::*;
+use rusqlite::{Connection, params};
 use uuid::Uuid;
 
-use super::encoding::{Identity, identity};
-use super::revisions::{add_expected_answer, expected_answer, insert, load_experiment, row_id};
+use super::matching::{Incoming, Match, find_case, find_experiment, find_group, group_identity, origin_json};
+use super::revisions::{add_expected_answer, expected_answers, insert, row_id};
 use super::upkeep::add_tag;
 use super::{Archive, ExperimentId, now};
-use crate::experiment::{Origin, Revision, RevisionNumber};
-use crate::format::{Batch, StoredOrigin};
+use crate::experiment::{Origin, RevisionNumber};
+use crate::format::Batch;
 use crate::problem::agree;
 use crate::{Error, Experiment};
 
@@ -18,6 +19,10 @@ pub(crate) struct Imported {
     pub(crate) arrival: Arrival,
     /// The revision that holds what was imported.
     pub(crate) revision: RevisionNumber,
+    /// A match keeps its own.
+    pub(crate) title: String,
+    /// Its match has an expected answer that is not the one that came now.
+    pub(crate) has_other_answer: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,59 +31,31 @@ pub(crate) enum Arrival {
     AlreadyThere,
     /// Its match was in the trash.
     Restored,
+    /// Its match was damaged.
+    Repaired,
 }
 
-/// An experiment with its hashes, which are worked out before the write lock is taken.
-struct Incoming<'a> {
-    experiment: &'a Experiment,
-    identity: Identity,
-    arrival: Identity,
+/// What becomes of an experiment whose like is in the archive.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Duplicates {
+    Merged,
+    Added,
 }
 
-impl<'a> Incoming<'a> {
-    fn new(experiment: &'a Experiment) -> Result<Self, Error> {
-        let first = experiment.case(RevisionNumber::FIRST)?;
-        first.solution();
-        let identity = identity(&first)?;
-        let arrival =
-            if is_raw(experiment) { identity } else { blake3::hash(content(experiment).to_ron()?.as_bytes()).into() };
-        Ok(Self { experiment, identity, arrival })
-    }
-}
-
-/// Whether there is nothing to it but a position and a title.
-fn is_raw(experiment: &Experiment) -> bool {
-    experiment.uuid.is_none() && experiment.revisions.len() == 1
-}
-
-/// Two programs often fail on the same tiny test, and each one's output is worth keeping.
-fn is_counterexample(experiment: &Experiment) -> bool {
-    matches!(experiment.origin, Origin::Stress { .. })
-}
-
-fn origin_json(experiment: &Experiment) -> Result<String, Error> {
-    serde_json::to_string(&StoredOrigin::from(experiment.origin.clone())).map_err(Error::new)
-}
-
-/// Less what an import brings to its match, and what is recomputed anyway.
-fn content(experiment: &Experiment) -> Experiment {
-    let mut content = experiment.clone();
-    content.details.tags.clear();
-    for revision in &mut content.revisions {
-        (revision.expected, revision.claimed) = (None, None);
-    }
-    content
+impl Imported {
+    pub(crate) const OTHER_ANSWER: &str =
+        "it came with another expected answer before. Both are kept, and it stays flagged as differing.";
 }
 
 impl Archive {
     /// Adds what is new in `batch`, and brings tags and expected answers to what is not. All of it, or nothing.
     pub(crate) fn import(&mut self, batch: &Batch) -> Result<Vec<Imported>, Error> {
-        self.take_in(batch, true)
+        self.take_in(batch, Duplicates::Merged)
     }
 
     /// Adds `batch` even if the archive has its like.
     pub(crate) fn create(&mut self, batch: &Batch) -> Result<Vec<Imported>, Error> {
-        self.take_in(batch, false)
+        self.take_in(batch, Duplicates::Added)
     }
 
     /// A copy with the whole history and a UUID of its own.
@@ -89,92 +66,60 @@ impl Archive {
         Ok(self.create(&Batch::of_one(copy))?[0].id)
     }
 
-    fn take_in(&mut self, batch: &Batch, may_match: bool) -> Result<Vec<Imported>, Error> {
-        let incoming: Vec<Incoming<'_>> = batch.experiments.iter().map(Incoming::new).collect::<Result<_, _>>()?;
-        self.write(|db| {
-            let group = (incoming.len() > 1).then(|| group_for(db, &batch.title, &incoming, may_match)).transpose()?;
-            let take = |(one, case): (&Incoming<'_>, u32)| {
-                let place = group.map(|group| (group, case));
-                let found = match place {
-                    Some(place) => {
-                        let mut select =
-                            db.prepare_cached("SELECT id FROM experiments WHERE group_id = ? AND case_number = ?")?;
-                        select.query_row(place, |row| row.get(0).map(ExperimentId)).optional()?
-                    }
-                    None if may_match => find_match(db, one)?,
-                    None => None,
-                };
-                found.map_or_else(|| add(db, one, place), |id| merge(db, id, one.experiment))
-            };
-            incoming.iter().zip(1..).map(take).collect()
+    fn take_in(&mut self, batch: &Batch, duplicates: Duplicates) -> Result<Vec<Imported>, Error> {
+        let incoming: Vec<Incoming<'_>> = batch.experiments.par_iter().map(Incoming::new).collect::<Result<_, _>>()?;
+        self.write(|db| match incoming.as_slice() {
+            [one] => {
+                let found = if duplicates == Duplicates::Merged { find_experiment(db, one)? } else { None };
+                let added = || add(db, one, Uuid::new_v4(), None);
+                Ok(vec![found.map_or_else(added, |found| merge(db, &found, one.experiment))?])
+            }
+            cases => take_in_group(db, &batch.title, cases, duplicates),
         })
     }
 }
 
-/// A multi-case file is known by all its cases, in order.
-fn group_for(db: &Connection, title: &str, cases: &[Incoming<'_>], may_match: bool) -> Result<i64, Error> {
-    let mut known_by: Vec<u8> = cases.iter().flat_map(|case| case.identity).collect();
-    if is_counterexample(cases[0].experiment) {
-        known_by.extend(origin_json(cases[0].experiment)?.bytes());
+fn take_in_group(
+    db: &Connection,
+    title: &str,
+    cases: &[Incoming<'_>],
+    duplicates: Duplicates,
+) -> Result<Vec<Imported>, Error> {
+    let identity = group_identity(cases)?;
+    let known = find_group(db, identity)?.filter(|_| duplicates == Duplicates::Merged);
+    if known.is_none() {
+        let insert = "INSERT INTO groups (title, cases, identity) VALUES (?, ?, ?)";
+        db.execute(insert, params![title, cases.len() as i64, identity])?;
     }
-    let identity: Identity = blake3::hash(&known_by).into();
-    let known = db.query_row("SELECT id FROM groups WHERE identity = ?", [identity], |row| row.get(0)).optional()?;
-    if let Some(group) = known.filter(|_| may_match) {
-        return Ok(group);
-    }
-    db.execute(
-        "INSERT INTO groups (title, cases, identity) VALUES (?, ?, ?)",
-        params![title, cases.len() as i64, identity],
-    )?;
-    Ok(db.last_insert_rowid())
-}
-
-fn find_match(db: &Connection, incoming: &Incoming<'_>) -> Result<Option<ExperimentId>, Error> {
-    let experiment = incoming.experiment;
-    let mut select = db.prepare_cached(
-        "SELECT id, arrival FROM experiments WHERE identity = ?1 AND (uuid = ?2 OR (?2 IS NULL AND group_id IS NULL))
-         ORDER BY trashed IS NOT NULL, id",
-    )?;
-    let uuid = experiment.uuid.map(|uuid| uuid.to_string());
-    for candidate in select.query_map(params![incoming.identity, uuid], |row| <(i64, Vec<u8>)>::try_from(row))? {
-        let (id, arrival) = candidate?;
-        // A damaged experiment is no match: importing it again is how it is got back.
-        let Ok(stored) = load_experiment(db, ExperimentId(id)) else { continue };
-        if is_counterexample(experiment) && stored.origin != experiment.origin {
-            continue;
-        } else if arrival == incoming.arrival || is_raw(experiment) || holds(&stored, experiment) {
-            return Ok(Some(ExperimentId(id)));
-        }
-    }
-    Ok(None)
-}
-
-/// Whether `stored` has all that `incoming` has, and perhaps later revisions too.
-fn holds(stored: &Experiment, incoming: &Experiment) -> bool {
-    let (ours, theirs) = (&stored.details, &incoming.details);
-    let same_words = incoming.uuid.is_none()
-        || (&ours.title, &ours.notes, &ours.link) == (&theirs.title, &theirs.notes, &theirs.link);
-    let same = |(ours, theirs): (&Revision, &Revision)| {
-        (ours.parent, &ours.step, &ours.change) == (theirs.parent, &theirs.step, &theirs.change)
-            && (theirs.name.is_none() || ours.name == theirs.name)
+    let group = known.unwrap_or_else(|| db.last_insert_rowid());
+    // In order, they fill their index page by page.
+    let mut uuids: Vec<Uuid> = cases.iter().map(|_| Uuid::new_v4()).collect();
+    uuids.sort_unstable();
+    let take = |((one, uuid), case): ((&Incoming<'_>, Uuid), u32)| {
+        let found = if known.is_some() { find_case(db, group, case, one)? } else { None };
+        found.map_or_else(|| add(db, one, uuid, Some((group, case))), |found| merge(db, &found, one.experiment))
     };
-    same_words
-        && stored.revisions.len() >= incoming.revisions.len()
-        && stored.revisions.iter().zip(&incoming.revisions).all(same)
+    cases.iter().zip(uuids).zip(1..).map(take).collect()
 }
 
-fn add(db: &Connection, incoming: &Incoming<'_>, place: Option<(i64, u32)>) -> Result<Imported, Error> {
+/// `fresh_uuid` serves if it has none. `place` is its group and case number.
+fn add(
+    db: &Connection,
+    incoming: &Incoming<'_>,
+    fresh_uuid: Uuid,
+    place: Option<(i64, u32)>,
+) -> Result<Imported, Error> {
     let Experiment { uuid, details, head, .. } = incoming.experiment;
     db.prepare_cached(
         "INSERT INTO experiments (uuid, title, notes, link, origin, group_id, case_number, head, modified, identity, arrival)
          VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
     )?
     .execute(params![
-        uuid.unwrap_or_else(Uuid::new_v4).to_string(),
+        uuid.unwrap_or(fresh_uuid).to_string(),
         details.title,
         details.notes,
         details.link,
-origin_json(incoming.experiment)?,
+        origin_json(incoming.experiment)?,
         place.map(|place| place.0),
         place.map(|place| place.1),
         head,
@@ -185,34 +130,43 @@ origin_json(incoming.experiment)?,
     let id = ExperimentId(db.last_insert_rowid());
     incoming.experiment.for_each_case(|number, revision, case| insert(db, id, number, revision, case))?;
     details.tags.iter().try_for_each(|tag| add_tag(db, id, tag))?;
-    Ok(Imported { id, arrival: Arrival::Added, revision: *head })
+    Ok(Imported { id, arrival: Arrival::Added, revision: *head, title: details.title.clone(), has_other_answer: false })
 }
 
-fn merge(db: &Connection, id: ExperimentId, incoming: &Experiment) -> Result<Imported, Error> {
-    let details = &incoming.details;
+fn merge(db: &Connection, found: &Match, incoming: &Experiment) -> Result<Imported, Error> {
+    let (id, details) = (found.id, &incoming.details);
     details.tags.iter().try_for_each(|tag| add_tag(db, id, tag))?;
-    if incoming.uuid.is_none() {
-        // Known by its position alone, it may bring words that its match lacks.
-        let notes = "UPDATE experiments SET notes = iif(notes = '', ?1, notes || char(10, 10) || ?1) WHERE id = ?2 AND ?1 != '' AND instr(notes, ?1) = 0";
-        db.execute(notes, params![details.notes, id.0])?;
-        db.execute(
-            "UPDATE experiments SET link = ?1 WHERE id = ?2 AND link = '' AND ?1 != ''",
-            params![details.link, id.0],
-        )?;
+    // Known by its position alone, it may bring words that its match lacks.
+    if incoming.uuid.is_none() && !details.notes.is_empty() {
+        let update = "UPDATE experiments SET notes = iif(notes = '', ?1, notes || char(10, 10) || ?1)
+                      WHERE id = ?2 AND instr(notes, ?1) = 0";
+        db.execute(update, params![details.notes, id.0])?;
     }
+    if incoming.uuid.is_none() && !details.link.is_empty() {
+        db.execute("UPDATE experiments SET link = ? WHERE id = ? AND link = ''", params![details.link, id.0])?;
+    }
+    let mut has_other_answer = false;
     for (index, revision) in incoming.revisions.iter().enumerate() {
         let Some(answer) = &revision.expected else { continue };
         let number = RevisionNumber::from_index(index);
         let row = row_id(db, id, number)?;
-        if expected_answer(db, row)?.is_none_or(|known| !agree(&known, answer)) {
+        let known = expected_answers(db, row)?;
+        has_other_answer |= known.iter().any(|known| !agree(known, answer));
+        if !known.iter().any(|known| agree(known, answer)) {
             add_expected_answer(db, row, answer, &incoming.case(number)?)?;
         }
     }
-    let restored =
-        db.execute("UPDATE experiments SET trashed = NULL WHERE id = ? AND trashed IS NOT NULL", [id.0])? > 0;
-    Ok(Imported {
-        id,
-        arrival: if restored { Arrival::Restored } else { Arrival::AlreadyThere },
-        revision: incoming.head,
-    })
+    let mut select = db.prepare_cached("SELECT title, trashed IS NOT NULL FROM experiments WHERE id = ?")?;
+    let (title, was_trashed): (String, bool) = select.query_row([id.0], |row| row.try_into())?;
+    if was_trashed {
+        db.prepare_cached("UPDATE experiments SET trashed = NULL WHERE id = ?")?.execute([id.0])?;
+    }
+    let arrival = if found.was_repaired {
+        Arrival::Repaired
+    } else if was_trashed {
+        Arrival::Restored
+    } else {
+        Arrival::AlreadyThere
+    };
+    Ok(Imported { id, arrival, revision: incoming.head, title, has_other_answer })
 }

@@ -51,7 +51,7 @@ pub(crate) struct RevisionSummary {
     /// `None` if it is missing or from another solver version, until [`Archive::refresh_results`] has run.
     pub(crate) outcome: Option<Outcome>,
     pub(crate) weakness: Option<String>,
-    /// An expected answer came with it, and ours is another.
+    /// One of the expected answers that came with it is not ours.
     pub(crate) differs: bool,
 }
 
@@ -99,7 +99,7 @@ impl RevisionSummary {
 const REVISION_COLUMNS: &str =
     "r.number, r.parent, r.time, r.change, r.name, r.problem, r.nodes, r.k, r.root, r.grundy,
     r.winning_roots, r.solver_version, r.weakness,
-    (SELECT agrees FROM expected_answers WHERE revision = r.id ORDER BY id DESC)";
+    (SELECT min(agrees) FROM expected_answers WHERE revision = r.id)";
 
 impl Archive {
     /// Every experiment, those in the trash included, by ID.
@@ -132,14 +132,15 @@ impl Archive {
         members(&self.connection, group)
     }
 
-    /// The counterexamples saved from stress runs of a problem, newest first.
-    pub(crate) fn saved_failures(&self, problem: Problem) -> Result<Vec<Summary>, Error> {
+    /// The counterexamples saved from stress runs of one program on a problem, newest first.
+    pub(crate) fn saved_failures(&self, problem: Problem, command: &str) -> Result<Vec<Summary>, Error> {
         let mut select = self.connection.prepare(
             "SELECT e.id FROM experiments e JOIN revisions r ON r.experiment = e.id AND r.number = 1
              WHERE origin LIKE '{\"Stress\"%' AND trashed IS NULL AND problem = ? AND coalesce(case_number, 1) = 1
+                   AND iif(json_valid(origin), origin ->> '$.Stress.command', NULL) = ?
              ORDER BY e.id DESC",
         )?;
-        let ids = select.query_map([problem.name()], |row| row.get(0))?;
+        let ids = select.query_map([problem.name(), command], |row| row.get(0))?;
         ids.map(|id| self.summary(ExperimentId(id?))).collect()
     }
 }
@@ -192,7 +193,8 @@ pub(super) fn history(db: &Connection, id: ExperimentId, known: usize) -> Result
 
 pub(super) fn origin(db: &Connection, id: ExperimentId) -> Result<Origin, Error> {
     let json = db
-        .query_row("SELECT origin FROM experiments WHERE id = ?", [id.0], |row| row.get::<_, String>(0))
+        .prepare_cached("SELECT origin FROM experiments WHERE id = ?")?
+        .query_row([id.0], |row| row.get::<_, String>(0))
         .optional()?;
     let stored = serde_json::from_str::<StoredOrigin>(&json.ok_or_else(|| no_experiment(id))?);
     Ok(stored.map_err(|_| Error::new("its origin is damaged"))?.into())

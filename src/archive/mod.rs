@@ -1,9 +1,13 @@
 //! One SQLite file of experiments. The only module that names `rusqlite`.
 
+mod backup;
+mod checking;
+mod connection;
 mod encoding;
 mod export;
 mod import;
 mod listing;
+mod matching;
 mod opening;
 mod query;
 mod revisions;
@@ -20,6 +24,7 @@ use rusqlite::{Connection, ErrorCode, OptionalExtension, Transaction, Transactio
 pub(crate) use import::{Arrival, Imported};
 pub(crate) use listing::{GroupId, Membership, RevisionSummary, Summary};
 pub(crate) use query::{OutcomeFilter, Query, SizeFilter, Sort};
+pub(crate) use revisions::{Direction, NewHead};
 
 use crate::error::ErrorKind;
 use crate::experiment::{Change, RevisionNumber};
@@ -79,14 +84,12 @@ pub struct Archive {
 }
 
 impl Archive {
-    /// Opens an archive, or creates it if the file does not exist.
+    /// Opens an archive, or creates it if the file does not exist. One that cannot be written can still be read.
     ///
     /// # Errors
     /// The file is not an archive, is from a newer release, or is damaged. It is then left as it was.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
-        let path = path.as_ref();
-        let connection = opening::open(path, opening::MIGRATIONS).map_err(|error| error.in_file(path))?;
-        Ok(Self { connection, path: path.to_owned() })
+        Self::open_for(path.as_ref(), opening::Purpose::Writing)
     }
 
     /// The archive that the window and the command line use unless told otherwise.
@@ -132,6 +135,20 @@ impl Archive {
     /// There is no such experiment, or the archive cannot be written.
     pub fn revise(&mut self, id: ExperimentId, case: &Case, change: &str) -> Result<u32, Error> {
         Ok(self.change_head(id, |head| Change::towards(head, case, change.to_owned()))?.0.number.get())
+    }
+
+    /// It leaves a backup as it is, and then cannot write.
+    pub(crate) fn open_to_read(path: &Path) -> Result<Self, Error> {
+        Self::open_for(path, opening::Purpose::Reading)
+    }
+
+    fn open_for(path: &Path, purpose: opening::Purpose) -> Result<Self, Error> {
+        let connection = opening::open(path, purpose, opening::MIGRATIONS).map_err(|error| error.in_file(path))?;
+        Ok(Self { connection, path: path.to_owned() })
+    }
+
+    pub(crate) fn is_read_only(&self) -> bool {
+        self.connection.pragma_query_value(None, "query_only", |row| row.get(0)).unwrap_or(true)
     }
 
     /// One more connection to an archive that this program has open, and so has checked.

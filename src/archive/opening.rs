@@ -6,30 +6,38 @@ use std::time::{Duration, Instant};
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, OpenFlags, TransactionBehavior};
 
+use super::connection::{PATIENCE, connect};
 use crate::Error;
 use crate::error::ErrorKind;
+use crate::format::Draft;
 
 /// Numbered from 1, which is what `user_version` counts. One that has been released is never edited.
 pub(super) const MIGRATIONS: &[&str] = &[include_str!("../../migrations/0001_archive.sql")];
 
 const SETTINGS: &str = "PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA journal_size_limit = 8000000";
 /// "NimG".
-const APPLICATION_ID: i32 = 0x4e69_6d47;
-pub(super) const PATIENCE: Duration = Duration::from_secs(60);
+pub(super) const APPLICATION_ID: i32 = 0x4e69_6d47;
 /// Checking every page of a larger archive on each start would be felt. There SQLite refuses a damaged page when it
 /// meets one, every blob has a checksum, and `nimgrove verify` checks the whole.
 const CHECKED_WHOLE_UP_TO: u64 = 16 << 20;
 
-pub(super) fn open(path: &Path, migrations: &[&str]) -> Result<Connection, Error> {
+/// What an archive is opened for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Purpose {
+    Writing,
+    /// A backup is then left byte for byte as it is.
+    Reading,
+}
+
+/// A file that cannot be written is opened read-only, whatever the purpose.
+pub(super) fn open(path: &Path, purpose: Purpose, migrations: &[&str]) -> Result<Connection, Error> {
     if path.is_dir() {
         return Err(Error::new("this is a folder, not an archive"));
     }
-    // An absolute path is never taken for one of SQLite's special names, such as `:memory:`.
-    let path = &std::path::absolute(path)?;
-    if let Some(folder) = path.parent() {
+    if let Some(folder) = std::path::absolute(path)?.parent() {
         std::fs::create_dir_all(folder).map_err(|error| Error::new(format!("its folder cannot be made: {error}")))?;
     }
-    let mut db = connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE)?;
+    let mut db = connect(path, OpenFlags::SQLITE_OPEN_CREATE)?;
     // Until the file is known to be ours, not even closing it may write to it.
     db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
     let version = version_of(&db, migrations.len())?;
@@ -42,39 +50,37 @@ pub(super) fn open(path: &Path, migrations: &[&str]) -> Result<Connection, Error
     }
     db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false)?;
     db.execute_batch(SETTINGS)?;
+    // A backup is a plain file until it is first opened for writing.
+    let is_backup = version > 0 && db.pragma_query_value(None, "journal_mode", |row| row.get::<_, String>(0))? != "wal";
+    if db.is_readonly(rusqlite::MAIN_DB)? || (is_backup && purpose == Purpose::Reading) {
+        db.pragma_update(None, "query_only", true)?;
+        return Ok(db);
+    }
+    if (1..migrations.len()).contains(&version) {
+        back_up_before_migrating(&db, path, version)?;
+    }
+    use_write_ahead_log(&db)?;
     if version < migrations.len() {
-        if version > 0 {
-            back_up_before_migrating(&db, path, version)?;
-        }
-        use_write_ahead_log(&db)?;
         migrate(&mut db, migrations)?;
-    } else if !db.is_readonly(rusqlite::MAIN_DB)? {
-        // A backup is a plain file until it is first opened.
-        use_write_ahead_log(&db)?;
     }
     Ok(db)
 }
 
 pub(super) fn join(path: &Path) -> Result<Connection, Error> {
-    let db = connect(&std::path::absolute(path)?, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+    let db = connect(path, OpenFlags::empty())?;
     db.execute_batch(SETTINGS)?;
     Ok(db)
 }
 
 pub(super) fn peek(path: &Path) -> Result<Connection, Error> {
-    let db = connect(&std::path::absolute(path)?, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
+    let db = connect(path, OpenFlags::empty())?;
+    db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
+    db.pragma_update(None, "query_only", true)?;
     if version_of(&db, MIGRATIONS.len())? == MIGRATIONS.len() {
         Ok(db)
     } else {
         Err(Error::new("it must be upgraded first"))
     }
-}
-
-fn connect(path: &Path, flags: OpenFlags) -> Result<Connection, Error> {
-    let db = Connection::open_with_flags(path, flags | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
-    db.busy_timeout(PATIENCE)?;
-    db.set_db_config(DbConfig::SQLITE_DBCONFIG_TRUSTED_SCHEMA, false)?;
-    Ok(db)
 }
 
 /// 0 for an empty database.
@@ -117,7 +123,8 @@ fn use_write_ahead_log(db: &Connection) -> Result<(), Error> {
 
 fn back_up_before_migrating(db: &Connection, path: &Path, version: usize) -> Result<(), Error> {
     let backup = path.with_added_extension(format!("format-{version}.backup"));
-    super::upkeep::copy(db, &backup).map_err(|error| error.about("the backup before its upgrade failed"))
+    let copied = super::backup::copy(db, &backup).and_then(Draft::commit);
+    copied.map_err(|error| error.in_file(&backup).about("the backup before its upgrade failed"))
 }
 
 fn migrate(db: &mut Connection, migrations: &[&str]) -> Result<(), Error> {

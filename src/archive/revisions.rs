@@ -17,10 +17,16 @@ const VALUES_KEPT_UP_TO: i64 = 500;
 const ROW_COST: usize = 8;
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Appended {
+pub(crate) struct NewHead {
     pub(crate) number: RevisionNumber,
-    /// A rival had moved the head, so this revision starts a branch beside theirs.
+    /// A rival had moved the head, so their revisions are now on another branch.
     pub(crate) head_was_stale: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Direction {
+    Undo,
+    Redo,
 }
 
 impl Archive {
@@ -40,6 +46,14 @@ impl Archive {
         })
     }
 
+    /// The cases alone, all from one moment.
+    pub(crate) fn load_all(&self, references: &[Reference]) -> Result<Vec<Case>, Error> {
+        self.read(|db| {
+            let load = |&Reference { id, revision }| load_case(db, id, revision.map_or_else(|| head_of(db, id), Ok)?);
+            references.iter().map(load).collect()
+        })
+    }
+
     /// An experiment with its whole history.
     ///
     /// # Errors
@@ -54,7 +68,7 @@ impl Archive {
         id: ExperimentId,
         parent: RevisionNumber,
         change: &Change,
-    ) -> Result<Appended, Error> {
+    ) -> Result<NewHead, Error> {
         change.case.solution();
         self.write(|db| append(db, id, parent, change))
     }
@@ -64,7 +78,7 @@ impl Archive {
         &mut self,
         id: ExperimentId,
         change: impl FnOnce(&Case) -> Result<Change, Error>,
-    ) -> Result<(Appended, Change, Case), Error> {
+    ) -> Result<(NewHead, Change, Case), Error> {
         self.write(|db| {
             let head = head_of(db, id)?;
             let before = load_case(db, id, head)?;
@@ -73,30 +87,27 @@ impl Archive {
         })
     }
 
-    /// Moves the head to the parent of `from`. Returns the new head, or `None` at the first revision.
-    pub(crate) fn undo(&mut self, id: ExperimentId, from: RevisionNumber) -> Result<Option<RevisionNumber>, Error> {
+    /// Moves the head from `from` to its parent, or to the child that was visited last. `None` if there is none.
+    pub(crate) fn move_head(
+        &mut self,
+        id: ExperimentId,
+        from: RevisionNumber,
+        direction: Direction,
+    ) -> Result<Option<NewHead>, Error> {
         self.write(|db| {
-            let parent =
-                db.query_row("SELECT parent FROM revisions WHERE id = ?", [row_id(db, id, from)?], |row| row.get(0))?;
-            if let Some(parent) = parent {
-                set_last_child(db, id, parent, from)?;
-                set_head(db, id, parent)?;
+            let select = match direction {
+                Direction::Undo => "SELECT parent FROM revisions WHERE id = ?",
+                Direction::Redo => "SELECT last_child FROM revisions WHERE id = ?",
+            };
+            let Some(number) = db.query_row(select, [row_id(db, id, from)?], |row| row.get(0))? else {
+                return Ok(None);
+            };
+            let head_was_stale = head_of(db, id)? != from;
+            if direction == Direction::Undo {
+                set_last_child(db, id, number, from)?;
             }
-            Ok(parent)
-        })
-    }
-
-    /// Moves the head to the child of `from` that was visited last, if it has one.
-    pub(crate) fn redo(&mut self, id: ExperimentId, from: RevisionNumber) -> Result<Option<RevisionNumber>, Error> {
-        self.write(|db| {
-            let child =
-                db.query_row("SELECT last_child FROM revisions WHERE id = ?", [row_id(db, id, from)?], |row| {
-                    row.get(0)
-                })?;
-            if let Some(child) = child {
-                set_head(db, id, child)?;
-            }
-            Ok(child)
+            set_head(db, id, number)?;
+            Ok(Some(NewHead { number, head_was_stale }))
         })
     }
 
@@ -109,8 +120,9 @@ impl Archive {
         })
     }
 
-    pub(crate) fn expected_answer(&self, id: ExperimentId, number: RevisionNumber) -> Result<Option<String>, Error> {
-        self.read(|db| expected_answer(db, row_id(db, id, number)?))
+    /// Those that differ from ours first.
+    pub(crate) fn expected_answers(&self, id: ExperimentId, number: RevisionNumber) -> Result<Vec<String>, Error> {
+        self.read(|db| expected_answers(db, row_id(db, id, number)?))
     }
 
     /// Keeps a sweep's count of winning roots for each k.
@@ -157,13 +169,13 @@ fn set_last_child(
     Ok(())
 }
 
-fn append(db: &Connection, id: ExperimentId, parent: RevisionNumber, change: &Change) -> Result<Appended, Error> {
+fn append(db: &Connection, id: ExperimentId, parent: RevisionNumber, change: &Change) -> Result<NewHead, Error> {
     let head_was_stale = head_of(db, id)? != parent;
     let number =
         db.query_row("SELECT max(number) + 1 FROM revisions WHERE experiment = ?", [id.0], |row| row.get(0))?;
     insert(db, id, number, &Revision::new(Some(parent), change.step.clone(), &change.words), &change.case)?;
     set_head(db, id, number)?;
-    Ok(Appended { number, head_was_stale })
+    Ok(NewHead { number, head_was_stale })
 }
 
 /// Stores `revision`, whose case is `case`, with its result.
@@ -176,10 +188,9 @@ pub(super) fn insert(
 ) -> Result<(), Error> {
     let (mut patch_blob, mut replay_cost) = (None, 0);
     if let (Step::Patch { problem, patch }, Some(parent)) = (&revision.step, revision.parent) {
-        let so_far: i64 =
-            db.query_row("SELECT replay_cost FROM revisions WHERE id = ?", [row_id(db, id, parent)?], |row| {
-                row.get(0)
-            })?;
+        let so_far: i64 = db
+            .prepare_cached("SELECT replay_cost FROM revisions WHERE id = ?")?
+            .query_row([row_id(db, id, parent)?], |row| row.get(0))?;
         patch_blob = Some(encode_patch(*problem, patch)?);
         // A whole position is stored once replaying would cost a fair share of loading one.
         replay_cost = so_far.saturating_add((ROW_COST + patch.size()) as i64);
@@ -187,9 +198,11 @@ pub(super) fn insert(
             replay_cost = 0;
         }
     }
+    let Outcome { grundy, winning_roots } = Outcome::of(case);
     db.prepare_cached(
-        "INSERT INTO revisions (experiment, number, parent, time, change, problem, nodes, k, root, replay_cost, name, patch)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO revisions (experiment, number, parent, time, change, problem, nodes, k, root, replay_cost, name, patch,
+                                winning_roots, grundy, solver_version, weakness)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
     )?
     .execute(params![
         id.0,
@@ -204,6 +217,10 @@ pub(super) fn insert(
         replay_cost,
         revision.name,
         patch_blob,
+        winning_roots as i64,
+        grundy.to_string(),
+        SOLVER_VERSION,
+        case.weakness(),
     ])?;
     let row = db.last_insert_rowid();
     if replay_cost == 0 {
@@ -216,15 +233,23 @@ pub(super) fn insert(
     if let Some(answer) = &revision.expected {
         add_expected_answer(db, row, answer, case)?;
     }
-    store_result(db, id, row, case)
+    store_values(db, id, row, case)
 }
 
-pub(super) fn store_result(db: &Connection, id: ExperimentId, row: i64, case: &Case) -> Result<(), Error> {
+pub(super) fn replace_result(db: &Connection, id: ExperimentId, row: i64, case: &Case) -> Result<(), Error> {
     let Outcome { grundy, winning_roots } = Outcome::of(case);
     db.prepare_cached(
         "UPDATE revisions SET winning_roots = ?, grundy = ?, solver_version = ?, weakness = ? WHERE id = ?",
     )?
     .execute(params![winning_roots as i64, grundy.to_string(), SOLVER_VERSION, case.weakness(), row])?;
+    store_values(db, id, row, case)
+}
+
+fn store_values(db: &Connection, id: ExperimentId, row: i64, case: &Case) -> Result<(), Error> {
+    if case.nodes() == 1 {
+        // Its one value is in the revision's own row.
+        return Ok(());
+    }
     db.prepare_cached("DELETE FROM root_values WHERE experiment = ? AND nodes > ?")?
         .execute([id.0, VALUES_KEPT_UP_TO])?;
     db.prepare_cached("INSERT OR REPLACE INTO root_values VALUES (?, ?, ?, ?, ?)")?.execute(params![
@@ -252,9 +277,16 @@ pub(super) fn add_expected_answer(db: &Connection, row: i64, answer: &str, case:
     Ok(())
 }
 
-pub(super) fn expected_answer(db: &Connection, row: i64) -> Result<Option<String>, Error> {
-    let mut select = db.prepare_cached("SELECT answer FROM expected_answers WHERE revision = ? ORDER BY id DESC")?;
-    Ok(select.query_row([row], |row| row.get(0)).optional()?)
+/// Of several, one that differs from ours, so that no later import hides it.
+fn expected_answer(db: &Connection, row: i64) -> Result<Option<String>, Error> {
+    Ok(expected_answers(db, row)?.into_iter().next())
+}
+
+/// Those that differ from ours first, and then the newest.
+pub(super) fn expected_answers(db: &Connection, row: i64) -> Result<Vec<String>, Error> {
+    let mut select =
+        db.prepare_cached("SELECT answer FROM expected_answers WHERE revision = ? ORDER BY agrees, id DESC")?;
+    Ok(select.query_map([row], |row| row.get(0))?.collect::<Result<_, _>>()?)
 }
 
 fn damage_in(id: ExperimentId) -> impl Fn(Error) -> Error {
@@ -269,6 +301,16 @@ fn whole_step(db: &Connection, row: i64, problem: &str) -> Result<Step, Error> {
 
 fn patch_step(blob: &[u8]) -> Result<Step, Error> {
     decode_patch(blob).map(|(problem, patch)| Step::Patch { problem, patch })
+}
+
+/// Writes the first revision's position again if it cannot be read. Returns whether it did.
+pub(super) fn repair_first_position(db: &Connection, id: ExperimentId, case: &Case) -> Result<bool, Error> {
+    let Ok(row) = row_id(db, id, RevisionNumber::FIRST) else { return Ok(false) };
+    if whole_step(db, row, case.problem.name()).is_ok() {
+        return Ok(false);
+    }
+    db.execute("INSERT OR REPLACE INTO positions VALUES (?, ?)", params![row, encode_position(&case.position)?])?;
+    Ok(true)
 }
 
 /// From the nearest whole position at or above the revision.
@@ -318,8 +360,9 @@ pub(super) fn load_experiment(db: &Connection, id: ExperimentId) -> Result<Exper
                 claimed: listed.outcome,
             });
         }
-        let (uuid, head): (String, RevisionNumber) =
-            db.query_row("SELECT uuid, head FROM experiments WHERE id = ?", [id.0], |row| row.try_into())?;
+        let (uuid, head): (String, RevisionNumber) = db
+            .prepare_cached("SELECT uuid, head FROM experiments WHERE id = ?")?
+            .query_row([id.0], |row| row.try_into())?;
         row_id(db, id, head)?;
         let uuid = Some(uuid.parse().map_err(|_| Error::new("its UUID is damaged"))?);
         Ok(Experiment { uuid, details: summary.details, origin: super::listing::origin(db, id)?, revisions, head })

@@ -18,6 +18,10 @@ fn three_in_a_row(title: &str) -> Experiment {
     Experiment::new(title, case("christmas-game", "3 1 1 2 2 3 1 2 1"))
 }
 
+fn damage_in(archive: &Archive) -> Vec<String> {
+    archive.check(&Default::default()).unwrap().damage
+}
+
 fn arrivals(archive: &mut Archive, batch: &Batch) -> Vec<(i64, Arrival)> {
     archive.import(batch).unwrap().into_iter().map(|imported| (imported.id.0, imported.arrival)).collect()
 }
@@ -37,12 +41,18 @@ fn after_any_edits_undos_redos_and_restarts_every_revision_opens_as_it_was() {
             match random.index(12) {
                 0 => archive = Archive::open(folder.path().join("a.sqlite")).unwrap(),
                 1 | 2 => {
-                    assert_eq!(archive.undo(id, number).unwrap().map(RevisionNumber::index), parent);
+                    assert_eq!(
+                        archive.move_head(id, number, Direction::Undo).unwrap().map(|head| head.number.index()),
+                        parent
+                    );
                     parent.inspect(|&parent| model[parent].2 = Some(head));
                     head = parent.unwrap_or(head);
                 }
                 3 | 4 => {
-                    assert_eq!(archive.redo(id, number).unwrap().map(RevisionNumber::index), child);
+                    assert_eq!(
+                        archive.move_head(id, number, Direction::Redo).unwrap().map(|head| head.number.index()),
+                        child
+                    );
                     head = child.unwrap_or(head);
                 }
                 _ => {
@@ -67,7 +77,7 @@ fn after_any_edits_undos_redos_and_restarts_every_revision_opens_as_it_was() {
             let winning_roots = values.iter().filter(|&&value| value > 0).count();
             assert_eq!(listed.outcome, Some(Outcome { grundy: values[case.position.root], winning_roots }));
         }
-        assert_eq!(archive.check_experiment(id).unwrap(), [""; 0]);
+        assert_eq!(damage_in(&archive), [""; 0]);
 
         let exported = archive.experiment(id).unwrap().to_ron().unwrap();
         let (_folder, mut other) = fresh();
@@ -139,7 +149,7 @@ fn damage_is_found_and_hides_no_other_experiment() {
                   UPDATE revisions SET solver_version = 0, grundy = '9' WHERE id = 3";
     archive.connection.execute_batch(damage).unwrap();
     assert_eq!(archive.case(a, None).unwrap_err().to_string(), "experiment 1: its stored data is damaged");
-    assert!(archive.check_experiment(b).unwrap()[0].contains("but it is Grundy value 2 and 2 winning roots"));
+    assert!(damage_in(&archive)[1].contains("but it is Grundy value 2 and 2 winning roots"));
     archive.refresh_results(None).unwrap();
     assert_eq!(archive.summary(c).unwrap().head.unwrap().outcome, Some(Outcome { grundy: 2, winning_roots: 2 }));
     assert_eq!(archive.ids().unwrap(), [a, b, c]);
@@ -152,7 +162,7 @@ fn a_full_disk_changes_nothing() {
     archive.connection.pragma_update(None, "max_page_count", 1).unwrap();
     let large = Recipe::new(Problem::first(), Shape::Random, 9000).batch().unwrap();
     assert_eq!(archive.import(&large).unwrap_err().to_string(), "the disk is full; the archive is as it was");
-    assert_eq!((archive.ids().unwrap(), archive.check_file().unwrap()), (vec![id], vec![]));
+    assert_eq!((archive.ids().unwrap(), damage_in(&archive)), (vec![id], vec![]));
 }
 
 #[test]
@@ -162,7 +172,9 @@ fn a_migration_backs_up_first_and_one_that_fails_changes_nothing() {
     drop(archive);
     let path = folder.path().join("a.sqlite");
     let before = std::fs::read(&path).unwrap();
-    let with = |next: &str| opening::open(&path, &[opening::MIGRATIONS, &[next]].concat()).map(drop);
+    let with = |next: &str| {
+        opening::open(&path, opening::Purpose::Writing, &[opening::MIGRATIONS, &[next]].concat()).map(drop)
+    };
     assert!(with("DELETE FROM tags; UPDATE experiments SET title = 'lost'; NOT SQL").is_err());
     assert_eq!(std::fs::read(&path).unwrap(), before);
     with("UPDATE experiments SET title = 'migrated'").unwrap();

@@ -15,7 +15,9 @@ use crate::{Archive, Case, Error, ExperimentId};
 
 /// Old results are brought up to date where that is possible, but a read-only archive can still be listed.
 fn refresh(archive: &mut Archive, only: Option<ExperimentId>) {
-    if let Err(error) = archive.refresh_results(only) {
+    if !archive.is_read_only()
+        && let Err(error) = archive.refresh_results(only)
+    {
         note(format!("Some results could not be brought up to date: {error}"));
     }
 }
@@ -31,7 +33,7 @@ pub(super) fn list(text: String, json: bool, place: &ArchivePlace, out: &mut dyn
         note(format!("There is no archive at {} yet.", place.path()?.display()));
         return Ok(());
     }
-    let mut archive = place.existing()?;
+    let mut archive = place.to_read()?;
     refresh(&mut archive, None);
     let summaries = archive.summaries()?;
     for index in (Query { text, ..Query::default() }).select(&summaries).into_iter().rev() {

@@ -11,7 +11,7 @@ use clap::{Args, Parser, Subcommand};
 use crate::archive::Reference;
 use crate::format::{Format, Hints, Layout};
 use crate::position::{K, parse_k, parse_k_range, parse_pile};
-use crate::stress::Trial;
+use crate::stress::{StackSize, Trial};
 use crate::tree::{Name, Shape};
 use crate::{Error, ExperimentId, Problem};
 
@@ -100,16 +100,7 @@ pub(super) enum Command {
     Gen(Gen),
     /// Write a folder of tests and answers, from tiny to the judge's full size
     #[command(after_help = "Example:\n  nimgrove pack tests/ --problem game-on-tree")]
-    Pack {
-        /// It is made if it does not exist
-        folder: PathBuf,
-        /// The judge's problem
-        #[arg(long, value_name = "P", value_parser = problem(), ignore_case = true)]
-        problem: Problem,
-        /// The same seed gives the same pack
-        #[arg(long, value_name = "S", default_value_t = 1)]
-        seed: u64,
-    },
+    Pack(Pack),
     /// Find the smallest test that breaks a program
     #[command(after_help = "Example:\n  nimgrove stress --problem christmas-game --out small.in -- ./solution")]
     Stress(Stress),
@@ -273,6 +264,21 @@ pub(super) struct Gen {
 }
 
 #[derive(Args)]
+pub(super) struct Pack {
+    /// It is made if it does not exist
+    pub(super) folder: PathBuf,
+    /// The judge's problem
+    #[arg(long, value_name = "P", value_parser = problem(), ignore_case = true)]
+    pub(super) problem: Problem,
+    /// The same seed gives the same pack
+    #[arg(long, value_name = "S", default_value_t = 1)]
+    pub(super) seed: u64,
+    /// Keep to trees of this size [default: the judge's limit]
+    #[arg(long, value_name = "N")]
+    pub(super) max_nodes: Option<usize>,
+}
+
+#[derive(Args)]
 pub(super) struct Stress {
     /// The judge's problem
     #[arg(long, value_name = "P", value_parser = problem(), ignore_case = true)]
@@ -289,6 +295,12 @@ pub(super) struct Stress {
     /// The time allowed for shrinking [default: 10]
     #[arg(long, value_name = "SECONDS", value_parser = Trial::parse_seconds)]
     pub(super) shrink_time: Option<Duration>,
+    /// The program's stack, in megabytes [default: 256]
+    #[arg(long, value_name = "MB")]
+    pub(super) stack: Option<StackSize>,
+    /// Keep to trees of this size [default: the judge's limit]
+    #[arg(long, value_name = "N")]
+    pub(super) max_nodes: Option<usize>,
     /// Write the failing test to this file
     #[arg(long, value_name = "FILE")]
     pub(super) out: Option<PathBuf>,

@@ -48,8 +48,33 @@ pub(super) fn note_cases<R: IntoIterator<Item = String>>(subject: &str, cases: &
 }
 
 pub(super) fn json_line(out: &mut dyn Write, value: &impl serde::Serialize) -> Result<(), Error> {
-    serde_json::to_writer(&mut *out, value).map_err(std::io::Error::from)?;
+    let mut serializer = serde_json::Serializer::with_formatter(&mut *out, EscapingControls);
+    value.serialize(&mut serializer).map_err(std::io::Error::from)?;
     Ok(writeln!(out)?)
+}
+
+/// JSON requires only the controls below U+0020 to be escaped, but a terminal obeys those up to U+009F.
+struct EscapingControls;
+
+impl serde_json::ser::Formatter for EscapingControls {
+    fn write_string_fragment<W: ?Sized + Write>(&mut self, out: &mut W, mut text: &str) -> std::io::Result<()> {
+        while let Some((at, control)) = text.char_indices().find(|(_, c)| c.is_control()) {
+            write!(out, "{}\\u{:04x}", &text[..at], u32::from(control))?;
+            text = &text[at + control.len_utf8()..];
+        }
+        out.write_all(text.as_bytes())
+    }
+}
+
+/// The parser repeats a bad argument as it is, control characters and all.
+pub(super) fn exit_with_usage(error: &clap::Error) -> ! {
+    if error.use_stderr() && std::env::args_os().any(|word| word.to_string_lossy().contains(char::is_control)) {
+        for line in error.to_string().lines() {
+            writeln!(std::io::stderr(), "{}", one_line(line)).ok();
+        }
+        std::process::exit(error.exit_code());
+    }
+    error.exit()
 }
 
 /// Shows a bar while `work` runs, if standard error is a terminal and the work is not over at once.

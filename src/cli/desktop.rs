@@ -30,7 +30,7 @@ pub(super) fn install_entry(out: &mut dyn Write) -> Result<(), Error> {
         let folder = folders.data_dir().join(folder);
         std::fs::create_dir_all(&folder).map_err(|error| Error::from(error).in_file(&folder))?;
         write_whole(&folder.join(name), |file| Ok(file.write_all(text.as_bytes())?))?;
-        writeln!(out, "{}", folder.join(name).display())?;
+        writeln!(out, "{}", crate::words::shown_path(&folder.join(name)))?;
     }
     Ok(())
 }

@@ -30,7 +30,8 @@ enum Status {
 /// Does what the `nimgrove` program does, with the arguments of this process.
 pub fn run_command_line() -> ExitCode {
     let mut out = std::io::BufWriter::with_capacity(1 << 16, std::io::stdout());
-    let outcome = dispatch(Arguments::parse(), &mut out);
+    let arguments = Arguments::try_parse().unwrap_or_else(|error| console::exit_with_usage(&error));
+    let outcome = dispatch(arguments, &mut out);
     let flushed = console::despite_closed_pipe(out.flush().map_err(Error::from));
     let status = match outcome.and_then(|status| flushed.map(|()| status)) {
         Ok(status) => status,
@@ -59,12 +60,12 @@ fn dispatch(arguments: Arguments, out: &mut dyn Write) -> Result<Status, Error> 
         Command::Moves(solve) => solving::moves(&solve, out),
         Command::Sweep(sweep) => solving::sweep(sweep, out),
         Command::List { query, json } => archiving::list(query.unwrap_or_default(), json, &place, out),
-        Command::Edit(edit) => archiving::edit(edit, &mut place.existing()?, out),
-        Command::History { id, json } => archiving::history(id, json, &mut place.existing()?, out),
-        Command::Compare { old, new, json } => archiving::compare([old, new], json, &place.existing()?, out),
-        Command::Backup { file } => place.existing()?.back_up(&file),
+        Command::Edit(edit) => archiving::edit(edit, &mut Archive::open(place.existing()?)?, out),
+        Command::History { id, json } => archiving::history(id, json, &mut place.to_read()?, out),
+        Command::Compare { old, new, json } => archiving::compare([old, new], json, &place.to_read()?, out),
+        Command::Backup { file } => transfer::back_up(&place.to_read()?, &file),
         Command::Gen(recipe) => stressing::generate(recipe, out),
-        Command::Pack { folder, problem, seed } => stressing::pack(problem, seed, &folder, out),
+        Command::Pack(pack) => stressing::pack(&pack, out),
         Command::Completions { shell } => desktop::completions(shell, out),
         Command::DesktopEntry => desktop::install_entry(out),
     }?;
@@ -83,9 +84,13 @@ impl ArchivePlace {
         Archive::open(self.path()?)
     }
 
+    fn to_read(&self) -> Result<Archive, Error> {
+        Archive::open_to_read(&self.existing()?)
+    }
+
     /// A mistyped name must not leave an empty archive behind, nor pass `verify`.
-    fn existing(&self) -> Result<Archive, Error> {
+    fn existing(&self) -> Result<PathBuf, Error> {
         let path = self.path()?;
-        if path.exists() { Archive::open(path) } else { Err(Error::new("there is no archive here yet").in_file(&path)) }
+        if path.exists() { Ok(path) } else { Err(Error::new("there is no archive here yet").in_file(&path)) }
     }
 }

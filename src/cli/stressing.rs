@@ -3,20 +3,17 @@
 use std::io::Write;
 use std::path::Path;
 
-use super::arguments::{Gen, Stress};
+use super::arguments::{Gen, Pack, Stress};
 use super::console::{despite_closed_pipe, note, note_cases, with_bar};
 use super::{ArchivePlace, Status};
-use crate::format::{judge_text, write_whole};
+use crate::format::{check_output, judge_text, write_whole};
 use crate::problem::answer_of;
 use crate::progress::Progress;
+use crate::signals::on_interrupt;
 use crate::solver::Board;
 use crate::stress::{Failure, Recipe, Trial, write_pack};
-use crate::words::{counted, elided, one_line};
-use crate::{Case, Error, Problem};
-
-fn note_own_limits(problem: Problem) {
-    problem.own_limits().iter().for_each(note);
-}
+use crate::words::{counted, elided, named, one_line, shown_path};
+use crate::{Case, Error};
 
 pub(super) fn generate(flags: Gen, out: &mut dyn Write) -> Result<(), Error> {
     let Gen { problem, shape, nodes, k, max_pile, cases, seed, losing_root } = flags;
@@ -41,29 +38,38 @@ pub(super) fn generate(flags: Gen, out: &mut dyn Write) -> Result<(), Error> {
     Ok(out.write_all(judge_text(&cases)?.0.as_bytes())?)
 }
 
-pub(super) fn pack(problem: Problem, seed: u64, folder: &Path, out: &mut dyn Write) -> Result<(), Error> {
-    note_own_limits(problem);
+pub(super) fn pack(pack: &Pack, out: &mut dyn Write) -> Result<(), Error> {
+    let limits = pack.problem.entry().limits.capped(pack.max_nodes)?;
+    let progress = cancelled_by_interrupt()?;
+    let tests = with_bar("tests", &progress, || write_pack(pack.problem, &limits, pack.seed, &pack.folder, &progress))?;
+    Ok(writeln!(out, "Wrote {} with answers to {}.", counted(tests, "test"), shown_path(&pack.folder))?)
+}
+
+fn cancelled_by_interrupt() -> Result<Progress, Error> {
     let progress = Progress::default();
-    let tests = with_bar("tests", &progress, || write_pack(problem, seed, folder, &progress))?;
-    Ok(writeln!(out, "Wrote {} with answers to {}.", counted(tests, "test"), folder.display())?)
+    let shared = progress.clone();
+    on_interrupt(move || shared.cancel())?;
+    Ok(progress)
 }
 
 pub(super) fn stress(stress: Stress, place: &ArchivePlace, out: &mut dyn Write) -> Result<Status, Error> {
+    if let Some(path) = &stress.out {
+        let archive = place.path().ok();
+        check_output(path, stress.command.iter().map(Path::new).chain(archive.as_deref()))?;
+    }
     let mut archive = stress.save.then(|| place.created()).transpose()?;
+    let plain = Trial::new(stress.problem, stress.command);
     let trial = Trial {
-        problem: stress.problem,
-        command: stress.command,
         runs: stress.runs as usize,
         seed: stress.seed,
-        timeout: stress.timeout.unwrap_or(Trial::DEFAULT_TIMEOUT),
-        shrink_time: stress.shrink_time.unwrap_or(Trial::DEFAULT_SHRINK_TIME),
-        known: Vec::new(),
+        timeout: stress.timeout.unwrap_or(plain.timeout),
+        shrink_time: stress.shrink_time.unwrap_or(plain.shrink_time),
+        stack: stress.stack.unwrap_or(plain.stack),
+        limits: plain.limits.capped(stress.max_nodes)?,
+        ..plain
     };
-    note_own_limits(trial.problem);
-    let progress = Progress::default();
     // The program is in a process group of its own, so Ctrl+C reaches only us, and we must stop it.
-    let on_signal = progress.clone();
-    ctrlc::set_handler(move || on_signal.cancel()).map_err(Error::new)?;
+    let progress = cancelled_by_interrupt()?;
     let report = with_bar("tests", &progress, || trial.run(&progress))?;
     let Some(failure) = &report.failure else {
         writeln!(out, "{}", report.summary)?;
@@ -72,10 +78,13 @@ pub(super) fn stress(stress: Stress, place: &ArchivePlace, out: &mut dyn Write) 
     let test = judge_text(&failure.cases)?.0;
     // Each of the three is tried whatever becomes of the others: the test may have taken long to find.
     let written = stress.out.map(|path| write_whole(&path, |out| Ok(out.write_all(test.as_bytes())?))).transpose();
-    let saved = archive.as_mut().map(|archive| archive.import(&failure.batch(&trial.command))).transpose();
+    let saved = archive.as_mut().map(|archive| archive.import(&failure.batch(&trial.command_line()))).transpose();
     let shown = show(&report.summary, failure, &test, out);
+    if let Ok(Some(imported)) = &saved {
+        note(format!("Saved as {}.", named("experiment", imported.iter().map(|imported| imported.id), 8)));
+    }
     written?;
-    saved?.into_iter().flatten().for_each(|imported| note(format!("Saved as experiment {}.", imported.id)));
+    saved?;
     despite_closed_pipe(shown).map(|()| Status::FoundFault)
 }
 

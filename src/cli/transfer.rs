@@ -1,4 +1,4 @@
-//! `import`, `export` and `verify`. In each, one bad file does not stop the rest.
+//! `import`, `export`, `verify` and `backup`. One bad file does not stop the rest.
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 use super::arguments::{Export, Import, Verify};
 use super::console::{despite_closed_pipe, note, note_cases, report, with_bar};
 use super::{ArchivePlace, Status};
-use crate::archive::{Arrival, Reference};
-use crate::format::{Batch, Hints, Source, find_tests};
+use crate::archive::{Arrival, Imported, Reference};
+use crate::format::{Batch, Hints, Source, find_tests, remove_unfinished_drafts};
 use crate::progress::Progress;
+use crate::signals::before_interrupt;
 use crate::words::{counted, one_line};
 use crate::{Archive, Error};
 
@@ -38,7 +39,12 @@ fn for_each_test(
 }
 
 fn say(out: &mut dyn Write, line: &str) -> Result<(), Error> {
-    despite_closed_pipe(writeln!(out, "{}", one_line(line)).and_then(|()| out.flush()).map_err(Error::from))
+    say_all(out, [line])
+}
+
+fn say_all(out: &mut dyn Write, lines: impl IntoIterator<Item = impl AsRef<str>>) -> Result<(), Error> {
+    let written = lines.into_iter().try_for_each(|line| writeln!(out, "{}", one_line(line.as_ref())));
+    despite_closed_pipe(written.and_then(|()| out.flush()).map_err(Error::from))
 }
 
 pub(super) fn import(import: &Import, place: &ArchivePlace, out: &mut dyn Write) -> Result<Status, Error> {
@@ -53,13 +59,19 @@ pub(super) fn import(import: &Import, place: &ArchivePlace, out: &mut dyn Write)
             Some(archive) => archive,
             None => opened.insert(place.created()?),
         };
-        for imported in archive.import(&batch).map_err(|error| error.in_file(archive.path()))? {
+        let all = archive.import(&batch).map_err(|error| error.in_file(archive.path()))?;
+        let lines = all.iter().map(|imported| {
             let arrival = match imported.arrival {
                 Arrival::Added => "added",
                 Arrival::AlreadyThere => "already in the archive",
                 Arrival::Restored => "already in the archive, and restored from the trash",
+                Arrival::Repaired => "already in the archive, and repaired",
             };
-            say(out, &format!("{} {} ({arrival})", imported.id, archive.summary(imported.id)?.details.title))?;
+            format!("{} {} ({arrival})", imported.id, imported.title)
+        });
+        say_all(out, lines)?;
+        for imported in all.iter().filter(|imported| imported.has_other_answer) {
+            note(format!("{}: experiment {}: {}", path.display(), imported.id, Imported::OTHER_ANSWER));
         }
         batch.differences()?.iter().for_each(|difference| note(format!("{}: {difference}", path.display())));
         note_cases(&format!("{} is a weak test. ", path.display()), &batch.heads()?, crate::Case::weakness);
@@ -68,7 +80,8 @@ pub(super) fn import(import: &Import, place: &ArchivePlace, out: &mut dyn Write)
 }
 
 pub(super) fn export(export: &Export, place: &ArchivePlace, out: &mut dyn Write) -> Result<Status, Error> {
-    let archive = place.existing()?;
+    let archive = place.to_read()?;
+    before_interrupt(remove_unfinished_drafts)?;
     let references =
         if export.all { archive.ids()?.into_iter().map(Reference::head).collect() } else { export.references.clone() };
     let files = archive.plan_export(&references, export.format)?;
@@ -97,7 +110,7 @@ pub(super) fn export(export: &Export, place: &ArchivePlace, out: &mut dyn Write)
 
 pub(super) fn verify(verify: &Verify, place: &ArchivePlace, out: &mut dyn Write) -> Result<Status, Error> {
     if verify.paths.is_empty() {
-        return verify_archive(&place.existing()?, out);
+        return verify_archive(&place.to_read()?, out);
     }
     let (mut agreeing, mut differing, mut unchecked) = (0, 0, 0);
     let status = for_each_test(&verify.paths, Hints { problem: verify.problem, layout: None }, |path, batch| {
@@ -123,23 +136,18 @@ pub(super) fn verify(verify: &Verify, place: &ArchivePlace, out: &mut dyn Write)
 }
 
 fn verify_archive(archive: &Archive, out: &mut dyn Write) -> Result<Status, Error> {
-    let (mut faults, summaries, progress) = (archive.check_file()?, archive.summaries()?, Progress::default());
-    progress.start(summaries.len());
-    with_bar("experiments", &progress, || {
-        for summary in &summaries {
-            faults.extend(archive.check_experiment(summary.id).unwrap_or_else(|error| vec![error.to_string()]));
-            progress.advance();
-        }
-    });
-    faults.iter().try_for_each(|fault| say(out, fault))?;
-    let revisions = counted(summaries.iter().map(|summary| summary.revisions as usize).sum(), "revision");
-    say(
-        out,
-        &format!(
-            "Checked {} with {revisions}: {}.",
-            counted(summaries.len(), "experiment"),
-            counted(faults.len(), "fault")
-        ),
-    )?;
+    let progress = Progress::default();
+    let findings = with_bar("experiments", &progress, || archive.check(&progress))?;
+    let faults = [findings.damage, findings.differing_answers].concat();
+    say_all(out, &faults)?;
+    let checked =
+        format!("{} with {}", counted(findings.experiments, "experiment"), counted(findings.revisions, "revision"));
+    say(out, &format!("Checked {checked}: {}.", counted(faults.len(), "fault")))?;
     Ok(if faults.is_empty() { Status::Done } else { Status::FoundFault })
+}
+
+pub(super) fn back_up(archive: &Archive, target: &Path) -> Result<(), Error> {
+    before_interrupt(remove_unfinished_drafts)?;
+    let progress = Progress::default();
+    with_bar("experiments", &progress, || archive.back_up(target, &progress))
 }

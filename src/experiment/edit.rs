@@ -58,11 +58,12 @@ impl Change {
         Self::towards(start, &case, words.join("; "))
     }
 
-    /// The smallest step from `start` to `goal`. Edges that both have keep the order of `start`.
+    /// The smallest step from `start` to exactly `goal`.
     pub(crate) fn towards(start: &Case, goal: &Case, words: String) -> Result<Self, Error> {
         let problem = Some(goal.problem).filter(|&problem| problem != start.problem);
         let (step, case) = Step::patching(start, problem, Patch::between(&start.position, &goal.position))?;
-        Ok(Self { case, step, words })
+        // A patch can neither take the piles away nor reorder the edges.
+        Ok(if case == *goal { Self { case, step, words } } else { Self::whole(goal.clone(), words) })
     }
 
     fn whole(case: Case, words: String) -> Self {
@@ -231,8 +232,9 @@ mod tests {
                 assert_eq!(Step::replay(steps.iter().rev()).unwrap(), case);
                 assert_eq!(case.solution(), Case::new(case.problem, case.position.clone()).solution());
             }
-            let direct = Change::towards(&start, &case, String::new()).unwrap().case;
-            assert_eq!(Patch::between(&direct.position, &case.position), Patch::default());
+            let patched = start.position.patched(&[&Patch::between(&start.position, &case.position)]).unwrap();
+            assert_eq!(Patch::between(&patched, &case.position), Patch::default());
+            assert_eq!(Change::towards(&start, &case, String::new()).unwrap().step.after(&start).unwrap(), case);
         }
     }
 }

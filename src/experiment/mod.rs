@@ -2,6 +2,7 @@
 
 mod comparison;
 mod edit;
+mod replay;
 mod step;
 
 use std::collections::BTreeSet;
@@ -13,6 +14,7 @@ use uuid::Uuid;
 
 pub(crate) use comparison::Comparison;
 pub(crate) use edit::{Change, Edit};
+pub(crate) use replay::Replay;
 pub(crate) use step::Step;
 
 use crate::solver::Grundy;
@@ -152,15 +154,17 @@ impl Revision {
 
     /// Where its expected answer or its claimed result differs from the solution of `case`, in words.
     pub(crate) fn differences(&self, case: &Case) -> Vec<String> {
-        let mut found = Vec::new();
-        if let Some(claimed) = self.claimed.filter(|claimed| *claimed != Outcome::of(case)) {
-            found.push(format!("the result is given as {claimed}, but it is {}", Outcome::of(case)));
-        }
-        if let Some(expected) = &self.expected {
-            let marked = crate::problem::mark(std::slice::from_ref(case), expected).lines();
-            found.extend(marked.first().map(|fault| format!("the expected answer differs from ours. {fault}")));
-        }
-        found
+        self.wrong_claim(case).into_iter().chain(self.differing_answer(case)).collect()
+    }
+
+    pub(crate) fn wrong_claim(&self, case: &Case) -> Option<String> {
+        let claimed = self.claimed.filter(|claimed| *claimed != Outcome::of(case))?;
+        Some(format!("the result is given as {claimed}, but it is {}", Outcome::of(case)))
+    }
+
+    pub(crate) fn differing_answer(&self, case: &Case) -> Option<String> {
+        let marked = crate::problem::mark(std::slice::from_ref(case), self.expected.as_ref()?).lines();
+        marked.first().map(|fault| format!("the expected answer differs from ours. {fault}"))
     }
 }
 
@@ -219,16 +223,18 @@ impl Experiment {
         &self,
         mut visit: impl FnMut(RevisionNumber, &Revision, &Case) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let mut previous: Option<(RevisionNumber, Case)> = None;
+        let mut replay = Replay::default();
         for (index, revision) in self.revisions.iter().enumerate() {
             let number = RevisionNumber::from_index(index);
-            let case = match &previous {
-                Some((parent, case)) if revision.parent == Some(*parent) => revision.step.after(case),
+            let case = match (&revision.step, revision.parent) {
+                (Step::Patch { .. }, Some(parent)) => {
+                    replay.case(&self.revisions, parent).and_then(|parent| revision.step.after(&parent))
+                }
                 _ => self.case(number),
             };
             let case = case.map_err(|error| error.about(format!("revision {number}")))?;
             visit(number, revision, &case)?;
-            previous = Some((number, case));
+            replay.push(revision, case);
         }
         Ok(())
     }

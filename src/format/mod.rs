@@ -1,12 +1,15 @@
 //! Text in and out: judges' layouts, loose trees, RON, CSV, DOT and SVG.
 
+mod database;
 mod dot;
+mod draft;
 mod edge_list;
-mod files;
 mod fixture;
 mod headings;
+mod input;
 mod judge;
 mod judge_writer;
+mod output;
 mod parents;
 mod picture;
 mod reading;
@@ -18,11 +21,14 @@ mod tests;
 
 use std::io::Write;
 
+pub(crate) use database::{DatabaseHeader, is_database_in_use, side_file};
 use dot::dot;
-pub(crate) use files::{Input, check_size, draft_beside, file_name_for, write_whole};
+pub(crate) use draft::{Draft, remove_unfinished_drafts};
 pub(crate) use fixture::StoredOrigin;
+pub(crate) use input::{Input, check_size};
 pub(crate) use judge::MAX_CASES;
 pub(crate) use judge_writer::{judge_text, pane_text};
+pub(crate) use output::{check_output, database_draft, file_name_for, write_whole};
 use picture::{png, svg};
 pub(crate) use reading::{Hints, Layout, Reading, read_pane};
 pub(crate) use source::{Batch, Source, find_tests};
@@ -66,7 +72,7 @@ impl Format {
         match self {
             Self::Ron => {
                 let experiment = Experiment { details: details.clone(), ..Experiment::new(title, case.clone()) };
-                out.write_all(experiment.to_ron()?.as_bytes())?;
+                experiment.write_ron(out)?;
             }
             Self::Judge => {
                 let (text, notes) = judge_text(std::slice::from_ref(case))?;

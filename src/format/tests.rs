@@ -138,8 +138,10 @@ fn judge_text_and_the_pane_round_trip() {
 
 fn random_experiment(random: &mut Random) -> Experiment {
     let mut experiment = Experiment::new("a \"b\"\\ 树", Case::new(Problem::first(), random_position(random, 9, 3)));
-    for _ in 0..random.index(12) {
-        let parent = RevisionNumber::from_index(random.index(experiment.revisions.len()));
+    let most_edits = random.pick(&[12, 12, 12, 150]);
+    for _ in 0..random.index(most_edits) {
+        let newest = experiment.revisions.len() - 1;
+        let parent = RevisionNumber::from_index(newest - random.index(newest.min(5) + 1));
         let case = experiment.case(parent).unwrap();
         if let Ok(change) = random_edit(random, &case).apply(&case) {
             experiment.revisions.push(Revision::new(Some(parent), change.step, &change.words));
@@ -155,6 +157,9 @@ fn fixtures_round_trip_with_their_branches() {
     for _ in 0..200 {
         let experiment = random_experiment(&mut random);
         assert_eq!(Experiment::from_ron(&experiment.to_ron().unwrap()).unwrap(), experiment);
+        let from_the_start =
+            |number, _: &Revision, case: &Case| experiment.case(number).map(|slow| assert_eq!(*case, slow));
+        experiment.for_each_case(from_the_start).unwrap();
     }
 }
 

@@ -29,7 +29,11 @@ pub struct Position {
 impl Position {
     /// A position with no piles and k = 1, rooted at the first node in name order.
     pub fn new(tree: Tree) -> Self {
-        Self { tree: Arc::new(tree), piles: Arc::default(), k: K::MIN, root: NodeId::FIRST }
+        Self::of_shared(Arc::new(tree))
+    }
+
+    pub(crate) fn of_shared(tree: Arc<Tree>) -> Self {
+        Self { tree, piles: Arc::default(), k: K::MIN, root: NodeId::FIRST }
     }
 
     /// Sets the piles, in name order.

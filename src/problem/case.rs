@@ -159,17 +159,17 @@ impl Case {
             notes.push(format!("The judge has only k = 1; this answer is for k = {}.", position.k));
         }
         let limits = &entry.limits;
-        if limits.confirmed && !limits.nodes.contains(&self.nodes()) {
+        if !limits.nodes.contains(&self.nodes()) {
             notes.push(format!(
                 "The judge's tests have {} to {}.",
                 limits.nodes.start(),
                 counted(*limits.nodes.end(), "node")
             ));
         }
-        if limits.confirmed && entry.input.k && position.k.get() > limits.k {
+        if entry.input.k && position.k.get() > limits.k {
             notes.push(format!("The judge's k is at most {}.", limits.k));
         }
-        if limits.confirmed && self.problem.has_piles() && position.piles.iter().any(|&pile| pile > limits.pile) {
+        if self.problem.has_piles() && position.piles.iter().any(|&pile| pile > limits.pile) {
             notes.push(format!("The judge's piles are at most {}.", grouped(limits.pile)));
         }
         notes

@@ -1,7 +1,6 @@
 //! The judges' problems. A new one over an existing game is one more entry.
 
-use std::ops::RangeInclusive;
-
+use super::Limits;
 use crate::solver::Game;
 
 #[derive(Debug)]
@@ -49,17 +48,6 @@ pub(crate) enum Answer {
     AtRoot { first: &'static str, second: &'static str },
 }
 
-#[derive(Debug)]
-pub(crate) struct Limits {
-    pub(crate) nodes: RangeInclusive<usize>,
-    pub(crate) k: u32,
-    pub(crate) pile: u64,
-    /// No judge here states one, so this is always ours.
-    pub(crate) cases: usize,
-    /// Whether the others are the judge's own. If not, they are working limits of ours.
-    pub(crate) confirmed: bool,
-}
-
 const ALICE_OR_BOB: Answer = Answer::AtRoot { first: "Alice", second: "Bob" };
 const BILLION: u64 = 1_000_000_000;
 
@@ -75,7 +63,7 @@ pub(super) static CATALOGUE: [Entry; 5] = [
         first_player: Some("Alice"),
         input: Input { case_count: CaseCount::Never, k: true, edges: true },
         answer: Answer::EveryRoot,
-        limits: Limits { nodes: 3..=100_000, k: 20, pile: BILLION, cases: 1, confirmed: true },
+        limits: Limits { k: 20, pile: BILLION, ..Limits::one_case(3, 100_000) },
     },
     Entry {
         name: "play-on-tree",
@@ -88,7 +76,8 @@ pub(super) static CATALOGUE: [Entry; 5] = [
         first_player: Some("B"),
         input: Input { case_count: CaseCount::Usually, k: false, edges: true },
         answer: Answer::ShareOfRoots,
-        limits: Limits { nodes: 2..=200_000, k: 1, pile: 0, cases: 10, confirmed: true },
+        // The statement bounds neither the cases nor their sum.
+        limits: Limits { cases: 10, total_nodes: 400_000, ..Limits::one_case(1, 200_000) },
     },
     Entry {
         name: "game-on-tree",
@@ -100,7 +89,7 @@ pub(super) static CATALOGUE: [Entry; 5] = [
         first_player: Some("Alice"),
         input: Input { case_count: CaseCount::Never, k: false, edges: true },
         answer: ALICE_OR_BOB,
-        limits: Limits { nodes: 2..=100_000, k: 1, pile: 0, cases: 1, confirmed: true },
+        limits: Limits::one_case(2, 100_000),
     },
     Entry {
         name: "a-tree-game",
@@ -112,7 +101,13 @@ pub(super) static CATALOGUE: [Entry; 5] = [
         first_player: Some("Alice"),
         input: Input { case_count: CaseCount::Always, k: false, edges: true },
         answer: ALICE_OR_BOB,
-        limits: Limits { nodes: 2..=500, k: 1, pile: 0, cases: 10, confirmed: false },
+        // The size is HDU's, the number of cases HackerRank's, and the sum ours.
+        limits: Limits {
+            cases: 100,
+            total_nodes: 200_000,
+            smaller_judge: Some(("HackerRank's Deforestation", 500)),
+            ..Limits::one_case(1, 100_000)
+        },
     },
     Entry {
         name: "stair-game",
@@ -124,6 +119,6 @@ pub(super) static CATALOGUE: [Entry; 5] = [
         first_player: None,
         input: Input { case_count: CaseCount::Always, k: false, edges: false },
         answer: Answer::AtRoot { first: "first", second: "second" },
-        limits: Limits { nodes: 1..=1000, k: 1, pile: BILLION, cases: 10, confirmed: false },
+        limits: Limits { pile: BILLION, cases: 200_000, ..Limits::one_case(1, 200_000) },
     },
 ];

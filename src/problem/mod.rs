@@ -2,6 +2,7 @@
 
 mod case;
 mod catalogue;
+mod limits;
 mod marking;
 
 use std::fmt;
@@ -9,6 +10,7 @@ use std::str::FromStr;
 
 pub use case::Case;
 pub(crate) use catalogue::{Answer, CaseCount, Entry};
+pub(crate) use limits::Limits;
 pub(crate) use marking::{Mark, agree, answer_of, mark};
 
 use crate::Error;
@@ -56,15 +58,6 @@ impl Problem {
     /// Refuses `what`, such as k, in a game without piles.
     pub(crate) fn require_piles(self, what: &str) -> Result<(), Error> {
         if self.has_piles() { Ok(()) } else { Err(Error::new(format!("{self} is Hackenbush, which has no {what}"))) }
-    }
-
-    /// Says so if generated tests keep to limits of ours, for want of the judge's.
-    pub(crate) fn own_limits(self) -> Option<String> {
-        let limits = &self.0.limits;
-        let nodes = crate::words::counted(*limits.nodes.end(), "node");
-        (!limits.confirmed).then(|| {
-            format!("The judge's limits are not known, so tests keep to ours: up to {} cases of {nodes}.", limits.cases)
-        })
     }
 
     pub(crate) fn names(problems: impl Iterator<Item = Self>) -> String {

@@ -1,14 +1,20 @@
 //! Generating tests, running someone's program on them, and shrinking a failure.
 
+mod capture;
+mod failure;
 mod pack;
 mod program;
+mod reaper;
 mod recipe;
 mod schedule;
 mod shrink;
+mod stack;
 #[cfg(test)]
 mod tests;
 mod trial;
 
+pub(crate) use failure::{Failure, Fault};
 pub(crate) use pack::write_pack;
 pub(crate) use recipe::Recipe;
-pub(crate) use trial::{Failure, Report, Trial};
+pub(crate) use stack::StackSize;
+pub(crate) use trial::{Report, Trial};

@@ -1,10 +1,10 @@
 //! A folder of tests with their answers, for a problem setter.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use super::schedule::varied;
+use super::schedule::{telling_size, varied_case};
 use crate::format::{judge_text, write_whole};
-use crate::problem::{Answer, CaseCount, answer_of};
+use crate::problem::{Answer, Limits, answer_of};
 use crate::progress::Progress;
 use crate::solver::Player;
 use crate::tree::{Random, Shape};
@@ -12,62 +12,120 @@ use crate::{Case, Error, Problem};
 
 /// Draws for one case before a weak one is accepted: some shapes and sizes allow nothing better.
 const ATTEMPTS: usize = 24;
+const ROUNDS: usize = 4;
+const TESTS: usize = ROUNDS * Shape::ALL.len();
 
-/// Writes every shape at four sizes, up to the judge's limit. Returns the number of tests.
-pub(crate) fn write_pack(problem: Problem, seed: u64, folder: &Path, progress: &Progress) -> Result<usize, Error> {
-    let most = *problem.entry().limits.nodes.end();
-    let plan: Vec<(usize, Shape)> = [7, 41, (most / 40).max(151), most]
-        .into_iter()
-        .flat_map(|nodes| Shape::ALL.map(|shape| (nodes, shape)))
-        .collect();
-    let path = |index: usize, extension: &str| {
-        let shape = if problem.entry().input.edges { plan[index].1 } else { Shape::Path };
-        folder.join(format!("{:02}-{}.{extension}", index + 1, shape.name()))
-    };
-    if let Some(taken) =
-        (0..plan.len()).flat_map(|index| [path(index, "in"), path(index, "ans")]).find(|path| path.exists())
-    {
-        return Err(Error::new("this file exists, so nothing was written; choose a new folder").in_file(&taken));
-    }
-    std::fs::create_dir_all(folder).map_err(|error| Error::from(error).in_file(folder))?;
-    progress.start(plan.len());
-    for (index, &(nodes, shape)) in plan.iter().enumerate() {
-        if progress.is_cancelled() {
-            return Ok(index);
-        }
-        let mut random = Random::stream(seed, index as u64);
-        let cases = match problem.entry().input.case_count {
-            CaseCount::Never => 1,
-            _ if nodes > 10_000 => 2,
-            _ => 4,
-        };
-        // The winner at node 1 alternates, and starts the other way round at each size.
-        let winner = |case: usize| [Player::First, Player::Second][(index + index / 8 + case) % 2];
-        let cases = (0..cases).map(|case| strong_case(problem, shape, nodes, winner(case), &mut random));
-        let cases: Vec<Case> = cases.collect::<Result<_, _>>()?;
-        for (extension, text) in [("ans", answer_of(&cases)), ("in", judge_text(&cases)?.0)] {
-            write_whole(&path(index, extension), |out| Ok(out.write_all(text.as_bytes())?))?;
-        }
-        progress.advance();
-    }
-    Ok(plan.len())
+struct Pack<'a> {
+    problem: Problem,
+    limits: &'a Limits,
+    seed: u64,
+    folder: &'a Path,
 }
 
-/// A case with both winners among its roots and, where only node 1 is asked about, with `winner` there.
-fn strong_case(
+/// Writes every shape in four rounds, from the judge's least size to its greatest. Returns the number of tests.
+///
+/// If it fails, it takes back what it wrote. If it is killed, the same call finishes the pack.
+pub(crate) fn write_pack(
     problem: Problem,
-    shape: Shape,
-    nodes: usize,
-    winner: Player,
-    random: &mut Random,
-) -> Result<Case, Error> {
-    let asks_for_one_root = matches!(problem.entry().answer, Answer::AtRoot { .. });
-    let mut attempts = 0;
-    loop {
-        let case = varied(problem, shape, nodes, random).case(random, &mut Vec::new())?;
-        attempts += 1;
-        if attempts == ATTEMPTS || (case.weakness().is_none() && (!asks_for_one_root || case.winner() == winner)) {
-            return Ok(case);
+    limits: &Limits,
+    seed: u64,
+    folder: &Path,
+    progress: &Progress,
+) -> Result<usize, Error> {
+    let pack = Pack { problem, limits, seed, folder };
+    pack.refuse_taken_names()?;
+    std::fs::create_dir_all(folder).map_err(|error| Error::from(error).in_file(folder))?;
+    progress.start(TESTS);
+    let mut written = Vec::new();
+    let outcome = (0..TESTS).try_for_each(|index| {
+        if progress.is_cancelled() {
+            return Err(Error::new("cancelled, so no pack was written"));
+        }
+        for (path, text) in pack.paths(index).into_iter().zip(pack.texts(index)?).filter(|(path, _)| !path.exists()) {
+            write_whole(&path, |out| Ok(out.write_all(text.as_bytes())?))?;
+            written.push(path);
+        }
+        progress.advance();
+        Ok(())
+    });
+    if outcome.is_err() {
+        // One that cannot be removed does not block the next try either.
+        written.iter().for_each(|path| drop(std::fs::remove_file(path)));
+    }
+    outcome.map(|()| TESTS)
+}
+
+impl Pack<'_> {
+    /// The answer comes first, so that no test is ever without one.
+    fn paths(&self, index: usize) -> [PathBuf; 2] {
+        let shape = if self.problem.entry().input.edges { shape_of(index) } else { Shape::Path };
+        ["ans", "in"].map(|extension| self.folder.join(format!("{:02}-{}.{extension}", index + 1, shape.name())))
+    }
+
+    /// Only the files of this very pack, left unfinished, may be there.
+    fn refuse_taken_names(&self) -> Result<(), Error> {
+        let is_whole = (0..TESTS).flat_map(|index| self.paths(index)).all(|path| path.exists());
+        for index in (0..TESTS).filter(|&index| self.paths(index).iter().any(|path| path.exists())) {
+            for (path, text) in self.paths(index).into_iter().zip(self.texts(index)?) {
+                let is_ours = || {
+                    path.metadata().is_ok_and(|file| file.len() == text.len() as u64)
+                        && std::fs::read(&path).is_ok_and(|bytes| bytes == text.as_bytes())
+                };
+                if path.exists() && (is_whole || !is_ours()) {
+                    return Err(
+                        Error::new("this file exists, so nothing was written; choose a new folder").in_file(&path)
+                    );
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn texts(&self, index: usize) -> Result<[String; 2], Error> {
+        let mut random = Random::stream(self.seed, index as u64);
+        let (nodes, cases) = self.size(index);
+        // The winner at node 1 alternates, and starts the other way round in each round.
+        let winner = |case: usize| [Player::First, Player::Second][(index + index / 8 + case) % 2];
+        let cases = (0..cases).map(|case| self.strong_case(shape_of(index), nodes, winner(case), &mut random));
+        let cases: Vec<Case> = cases.collect::<Result<_, _>>()?;
+        Ok([answer_of(&cases), judge_text(&cases)?.0])
+    }
+
+    /// The nodes in each case, and the number of cases.
+    fn size(&self, index: usize) -> (usize, usize) {
+        let (least, most) = (self.limits.least_nodes(), self.limits.most_nodes());
+        let telling = |nodes: usize| telling_size(self.problem, self.limits, nodes.clamp(least, most));
+        let (round, place) = (index / Shape::ALL.len(), index % Shape::ALL.len());
+        let (nodes, cases) = match (round, shape_of(index)) {
+            (0, _) if place < 2 => ((least + place).min(most), 4),
+            (0, _) => (telling(7), 4),
+            (1, _) => (telling(41), 4),
+            (2, Shape::Random) if self.limits.cases > 1 => {
+                (telling(self.limits.nodes_for_most_cases()), self.limits.cases)
+            }
+            (2, _) => (telling((most / 40).max(151)), 4),
+            (_, Shape::Path | Shape::Star) => (most, 2),
+            _ => (telling(most), 2),
+        };
+        (nodes, cases.min(self.limits.cases_of(nodes)))
+    }
+
+    /// A case with both winners among its roots and, where only node 1 is asked about, with `winner` there.
+    fn strong_case(&self, shape: Shape, nodes: usize, winner: Player, random: &mut Random) -> Result<Case, Error> {
+        let asks_for_one_root = matches!(self.problem.entry().answer, Answer::AtRoot { .. });
+        let is_hopeless = nodes == 1 || telling_size(self.problem, self.limits, nodes) != nodes;
+        let mut attempts = 0;
+        loop {
+            let case = varied_case(self.problem, shape, nodes, random)?;
+            attempts += 1;
+            let is_strong = || case.weakness().is_none() && (!asks_for_one_root || case.winner() == winner);
+            if is_hopeless || attempts == ATTEMPTS || is_strong() {
+                return Ok(case);
+            }
         }
     }
+}
+
+fn shape_of(index: usize) -> Shape {
+    Shape::ALL[index % Shape::ALL.len()]
 }

@@ -27,12 +27,8 @@ pub(super) fn shrink<'a>(
 ) -> Result<(), Error> {
     let mut shrinker = Shrinker { cases, must_stop, fails, has_shrunk: true };
     while std::mem::take(&mut shrinker.has_shrunk) && !must_stop() {
-        for index in (0..shrinker.cases.len()).rev() {
-            let mut fewer = shrinker.cases.clone();
-            fewer.remove(index);
-            shrinker.offer(fewer)?;
-        }
-        for index in 0..shrinker.cases.len() {
+        shrinker.fewer_cases()?;
+        for index in (0..shrinker.cases.len()).take_while(|_| !must_stop()) {
             shrinker.smaller_k(index)?;
             shrinker.fewer_nodes(index)?;
             shrinker.smaller_piles(index)?;
@@ -54,6 +50,21 @@ impl Shrinker<'_> {
         let mut cases = self.cases.clone();
         cases[index] = Case::new(cases[index].problem, position);
         self.offer(cases)
+    }
+
+    /// Drops ever shorter runs of cases, the last first.
+    fn fewer_cases(&mut self) -> Result<(), Error> {
+        let mut length = self.cases.len();
+        while length > 1 {
+            length = length.div_ceil(2);
+            let mut end = self.cases.len();
+            while end > 0 && !(self.must_stop)() {
+                let start = end.saturating_sub(length);
+                self.offer([&self.cases[..start], &self.cases[end..]].concat())?;
+                end = start;
+            }
+        }
+        Ok(())
     }
 
     fn smaller_k(&mut self, index: usize) -> Result<(), Error> {

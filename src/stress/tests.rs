@@ -2,7 +2,7 @@ use super::shrink::shrink;
 use super::*;
 use crate::format::judge_text;
 use crate::position::K;
-use crate::problem::answer_of;
+use crate::problem::{Limits, answer_of};
 use crate::solver::{Game, Player};
 use crate::testing::{count_directly, problem};
 use crate::tree::{Name, NodeId, Random, Shape};
@@ -47,10 +47,15 @@ fn a_losing_root_loses_and_keeps_some_presents() {
 #[test]
 fn scheduled_tests_keep_to_the_limits_and_reach_them() {
     for problem in Problem::all() {
-        let tests = (0..85).map(|index| schedule::test(problem, 3, index, 100).unwrap());
-        let cases: Vec<Case> = tests.flatten().collect();
+        let limits = problem.entry().limits.capped(Some(4000)).unwrap();
+        let limits = Limits { total_nodes: 8000, cases: limits.cases.min(8000), ..limits };
+        let tests: Vec<_> = (0..100).map(|index| schedule::test(problem, &limits, 3, index, 100).unwrap()).collect();
+        assert!(tests.iter().all(|test| test.iter().map(Case::nodes).sum::<usize>() <= limits.total_nodes));
+        assert_eq!(tests.iter().map(Vec::len).max(), Some(limits.cases), "{problem}");
+        let cases = tests.concat();
         assert!(cases.iter().all(|case| case.frame_notes().is_empty()), "{problem}");
-        assert!(cases[0].nodes() <= 5 && cases[cases.len() - 1].nodes() + 1 >= *problem.entry().limits.nodes.end());
+        let sizes = || cases.iter().map(Case::nodes);
+        assert_eq!((sizes().min(), sizes().max()), (Some(limits.least_nodes()), Some(4000)), "{problem}");
         assert!([Player::First, Player::Second].iter().all(|&player| cases.iter().any(|case| case.winner() == player)));
     }
 }

@@ -1,16 +1,19 @@
 //! A stress run: many tests against one program, until one fails.
 
+use std::cell::Cell;
 use std::ffi::OsString;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use super::program::{Ending, Program};
-use super::{schedule, shrink::shrink};
-use crate::experiment::Origin;
-use crate::format::{Batch, judge_text};
-use crate::problem::{Mark, agree, answer_of, mark};
+use super::failure::Failure;
+use super::program::{Ending, Program, Run, Watcher};
+use super::schedule;
+use super::shrink::shrink;
+use super::stack::{StackSize, is_memory_fault, reports_overflow};
+use crate::format::judge_text;
+use crate::problem::{Limits, answer_of};
 use crate::progress::Progress;
-use crate::words::{counted, elided, grouped};
+use crate::words::{counted, grouped};
 use crate::{Case, Error, Problem};
 
 #[derive(Clone, Debug)]
@@ -22,27 +25,11 @@ pub(crate) struct Trial {
     pub(crate) seed: u64,
     pub(crate) timeout: Duration,
     pub(crate) shrink_time: Duration,
+    pub(crate) stack: StackSize,
+    /// The judge's, or smaller ones that the user chose.
+    pub(crate) limits: Limits,
     /// Tests that failed before. They are tried first.
     pub(crate) known: Vec<Vec<Case>>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Fault {
-    WrongAnswer,
-    Crash,
-    TimeOut,
-    Flood,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct Failure {
-    pub(crate) fault: Fault,
-    pub(crate) cases: Vec<Case>,
-    pub(crate) output: String,
-    /// What went wrong, a sentence or a line of the program's at a time.
-    pub(crate) details: Vec<String>,
-    /// Empty unless the fault is a wrong answer.
-    pub(crate) mark: Mark,
 }
 
 #[derive(Clone, Debug)]
@@ -59,6 +46,26 @@ impl Trial {
     pub(crate) const DEFAULT_TIMEOUT: Duration = Duration::from_secs(5);
     pub(crate) const DEFAULT_SHRINK_TIME: Duration = Duration::from_secs(10);
 
+    /// With the default settings.
+    pub(crate) fn new(problem: Problem, command: Vec<OsString>) -> Self {
+        Self {
+            problem,
+            command,
+            runs: Self::DEFAULT_RUNS,
+            seed: 1,
+            timeout: Self::DEFAULT_TIMEOUT,
+            shrink_time: Self::DEFAULT_SHRINK_TIME,
+            stack: StackSize::JUDGE,
+            limits: problem.entry().limits.clone(),
+            known: Vec::new(),
+        }
+    }
+
+    /// As it is kept with a saved failure.
+    pub(crate) fn command_line(&self) -> String {
+        self.command.iter().map(|word| word.to_string_lossy()).collect::<Vec<_>>().join(" ")
+    }
+
     pub(crate) fn parse_seconds(text: &str) -> Result<Duration, Error> {
         let seconds = text.trim().parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
         seconds
@@ -68,7 +75,8 @@ impl Trial {
 
     /// While it shrinks, the total of `progress` is zero.
     pub(crate) fn run(&self, progress: &Progress) -> Result<Report, Error> {
-        let program = Program::new(&self.command, self.timeout);
+        let smaller_stack = self.stack.grant();
+        let program = Program::new(&self.command, self.timeout, self.stack)?;
         let Some((index, found)) = self.search(&program, progress)? else {
             let was_cancelled = progress.is_cancelled();
             let tests = counted(progress.done(), "test");
@@ -84,10 +92,24 @@ impl Trial {
         let must_stop = || progress.is_cancelled() || started.elapsed() > self.shrink_time;
         let (fault, nodes_before) = (found.fault, found.nodes());
         let mut smallest = found.clone();
-        shrink(found.cases, &must_stop, &mut |cases| {
+        let shrunk = shrink(found.cases, &must_stop, &mut |cases| {
             let failure = self.check(&program, cases, &must_stop)?.filter(|failure| failure.fault == fault);
             Ok(failure.map(|failure| smallest = failure).is_some())
-        })?;
+        });
+        let stop = match shrunk {
+            Err(error) => Some(format!("failed ({error})")),
+            Ok(()) if progress.is_cancelled() => Some("was cancelled".to_owned()),
+            Ok(()) => must_stop().then(|| "ran out of time".to_owned()),
+        };
+        if self.is_stack_overflow(&program, &smallest, progress) {
+            let stack = match smaller_stack {
+                Some(granted) => format!("The system granted only {granted} of the {} asked for", self.stack),
+                None => format!("It had {}", self.stack),
+            };
+            let hint = format!("This looks like a stack overflow: the recursion is too deep, or never ends. {stack}.");
+            smallest.details.insert(1, hint);
+        }
+        smallest.details.extend(self.limits.remark_on(smallest.cases.iter().map(Case::nodes).max().unwrap_or(0)));
         let place = match index.checked_sub(self.known.len()) {
             Some(index) => format!("test {} of seed {}", grouped(index + 1), self.seed),
             None => "a saved failure".to_owned(),
@@ -98,14 +120,13 @@ impl Trial {
             }
             nodes => format!("with {}", counted(nodes, "node")),
         };
-        let why = if progress.is_cancelled() { "was cancelled" } else { "ran out of time" };
-        let cut_short =
-            if must_stop() { format!(" Shrinking {why}, so a smaller test may exist.") } else { String::new() };
+        let cut_short = stop.map_or(String::new(), |why| format!(" Shrinking {why}, so a smaller test may exist."));
         let summary = format!("{} on {place}, {size}.{cut_short}", fault.title());
         Ok(Report { failure: Some(smallest), summary, was_cancelled: progress.is_cancelled() })
     }
 
     /// The failure with the lowest index, so that the result does not depend on which core was faster.
+    /// A failure is worth more than an error.
     fn search(&self, program: &Program, progress: &Progress) -> Result<Option<(usize, Failure)>, Error> {
         let total = self.known.len().saturating_add(self.runs);
         progress.start(total);
@@ -114,7 +135,7 @@ impl Trial {
             Some(cases) => self.check(program, cases, is_needless),
             None => self.check(
                 program,
-                &schedule::test(self.problem, self.seed, index - self.known.len(), self.runs)?,
+                &schedule::test(self.problem, &self.limits, self.seed, index - self.known.len(), self.runs)?,
                 is_needless,
             ),
         };
@@ -137,7 +158,7 @@ impl Trial {
             let ends = workers
                 .into_iter()
                 .map(|worker| worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-            ends.flatten().min_by_key(|(index, _)| *index)
+            ends.flatten().min_by_key(|(index, outcome)| (outcome.is_err(), *index))
         });
         first.map(|(index, outcome)| Ok((index, outcome?))).transpose()
     }
@@ -149,62 +170,28 @@ impl Trial {
         is_abandoned: &dyn Fn() -> bool,
     ) -> Result<Option<Failure>, Error> {
         let answer = answer_of(cases);
-        let most_output = (8 * answer.len() as u64).max(1 << 20);
-        let run = program.run(&judge_text(cases)?.0, most_output, is_abandoned)?;
-        let mut marked = Mark::default();
-        let (fault, mut details) = match run.ending {
-            Ending::Abandoned => return Ok(None),
-            Ending::Exited(status) if !status.success() => (Fault::Crash, vec![format!("It ended with {status}.")]),
-            Ending::Exited(_) if agree(&answer, &run.output) => return Ok(None),
-            Ending::Exited(_) => {
-                marked = mark(cases, &run.output);
-                (Fault::WrongAnswer, marked.lines())
-            }
-            Ending::TimedOut => (Fault::TimeOut, vec![format!("It was still running after {:?}.", self.timeout)]),
-            Ending::Flooded => {
-                (Fault::Flood, vec![format!("It wrote far more than the answer's {}.", counted(answer.len(), "byte"))])
-            }
-        };
-        if fault == Fault::Crash {
-            details.extend(run.complaint.lines().map(crate::words::one_line).filter(|line| !line.trim().is_empty()));
+        let run = run_on(program, cases, &answer, &|_| is_abandoned())?;
+        Ok(Failure::of(run, cases, &answer, self.timeout))
+    }
+
+    /// A memory fault is run again with more stack, to see whether it then gets through or at least uses more.
+    fn is_stack_overflow(&self, program: &Program, failure: &Failure, progress: &Progress) -> bool {
+        let Some((status, errors)) = &failure.crash else { return false };
+        if reports_overflow(*status, errors) || !is_memory_fault(*status) {
+            return reports_overflow(*status, errors);
         }
-        let output = if fault == Fault::WrongAnswer { run.output } else { elided(&run.output, 2000) };
-        Ok(Some(Failure { fault, cases: cases.to_vec(), output, details, mark: marked }))
+        let outgrew_it = Cell::new(false);
+        let watcher = |process: u32| {
+            outgrew_it.set(StackSize::used_by(process) > Some(self.stack));
+            outgrew_it.get() || progress.is_cancelled()
+        };
+        self.stack.roomier().grant();
+        let run = run_on(program, &failure.cases, &answer_of(&failure.cases), &watcher);
+        self.stack.grant();
+        outgrew_it.get() || matches!(run, Ok(Run { ending: Ending::Exited(status), .. }) if status.success())
     }
 }
 
-impl Fault {
-    pub(crate) fn title(self) -> &'static str {
-        match self {
-            Self::WrongAnswer => "Wrong answer",
-            Self::Crash => "Crash",
-            Self::TimeOut => "Time-out",
-            Self::Flood => "Too much output",
-        }
-    }
-}
-
-impl Failure {
-    fn nodes(&self) -> usize {
-        self.cases.iter().map(Case::nodes).sum()
-    }
-
-    pub(crate) fn case_at_fault(&self) -> Option<Case> {
-        self.mark.wrong.first().map(|wrong| wrong.at_first_root(&self.cases))
-    }
-
-    /// As experiments, with the program's output in their origin.
-    pub(crate) fn batch(&self, command: &[OsString]) -> Batch {
-        let words: Vec<_> = command.iter().map(|word| word.to_string_lossy()).collect();
-        let command = words.join(" ");
-        let origin = |_| Origin::Stress {
-            command: command.clone(),
-            failure: self.fault.title().to_lowercase(),
-            output: self.output.clone(),
-        };
-        let mut batch =
-            Batch::of_cases(&format!("{} from {}", self.fault.title(), elided(&command, 60)), &self.cases, origin);
-        batch.add_tags(&["stress".to_owned()]);
-        batch
-    }
+fn run_on(program: &Program, cases: &[Case], answer: &str, watcher: Watcher<'_>) -> Result<Run, Error> {
+    program.run(&judge_text(cases)?.0, (8 * answer.len()).max(1 << 20), watcher)
 }

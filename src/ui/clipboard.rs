@@ -25,6 +25,10 @@ impl Clipboard {
         is_x11.then_some(Self { arriving: None })
     }
 
+    pub(super) fn is_arriving(&self) -> bool {
+        self.arriving.is_some()
+    }
+
     /// Turns the keys into the events that eframe would have sent, and adds a paste that has arrived.
     pub(super) fn translate(&mut self, ctx: &Context, events: &mut Vec<Event>) -> Result<(), Error> {
         let mut outcome = Ok(());

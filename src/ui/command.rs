@@ -4,7 +4,7 @@ use egui::{Key, KeyboardShortcut, Modifiers};
 
 use super::Tab;
 use crate::experiment::RevisionNumber;
-use crate::workbench::{Play, Workbench};
+use crate::workbench::{Play, Shelf, Workbench};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Command {
@@ -155,6 +155,11 @@ impl Command {
     pub(super) fn availability(self, bench: &Workbench, tab: Tab) -> Result<(), &'static str> {
         let needs = |holds: bool, reason: &'static str| if holds { Ok(()) } else { Err(reason) };
         match self {
+            New | Paste | Import | AddExamples | Details | Duplicate | Trash | Restore | Fork
+                if bench.shelf.is_read_only =>
+            {
+                return Err(Shelf::READ_ONLY);
+            }
             OpenArchive | Quit | Help | HideAnswers | Pack => return Ok(()),
             New | Paste | Import | Backup | Search | Next | Previous | AddExamples => {
                 return needs(bench.has_archive(), "No archive is open.");

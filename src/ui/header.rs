@@ -1,14 +1,14 @@
 //! Above an experiment: its title, the tabs, and a banner when it is not simply the saved head.
 
-use egui::{Align, Id, Label, Rect, RichText, Role, Sense, Stroke, Ui, WidgetInfo, vec2};
+use egui::{Align, Color32, Id, Label, Rect, RichText, Role, Sense, Stroke, Ui, WidgetInfo, vec2};
 
 use super::Tab;
 use super::command::Command;
 use super::scope::Scope;
 use super::theme::{Palette, bold, regular};
 use super::widgets::{cell, focus_ring, padded, split_row};
-use crate::words::counted;
-use crate::workbench::{ArchiveAction, Focus};
+use crate::words::{counted, elided, listed};
+use crate::workbench::{Action, ArchiveAction, Focus, Shelf};
 
 pub(super) fn show(ui: &mut Ui, scope: &mut Scope<'_>, focus: &Focus) {
     ui.add_space(12.0);
@@ -26,7 +26,7 @@ pub(super) fn show(ui: &mut Ui, scope: &mut Scope<'_>, focus: &Focus) {
 }
 
 fn title(ui: &mut Ui, scope: &mut Scope<'_>, focus: &Focus) {
-    let title = crate::words::elided(&focus.open.summary.details.title, 200);
+    let title = elided(&focus.open.summary.details.title, 200);
     if ui
         .add(Label::new(RichText::new(title).heading()).truncate().sense(Sense::CLICK))
         .on_hover_cursor(egui::CursorIcon::PointingHand)
@@ -66,12 +66,34 @@ fn tabs(ui: &mut Ui, scope: &mut Scope<'_>) {
     }
 }
 
+fn strip(ui: &mut Ui, scope: &mut Scope<'_>, fill: Color32, text: String, buttons: &dyn Fn(&mut Ui, &mut Scope<'_>)) {
+    padded(18, 6).fill(fill).show(ui, |ui| split_row(ui, scope, buttons, |ui, _| ui.add(Label::new(text).wrap())));
+    ui.add_space(-ui.spacing().item_spacing.y);
+}
+
+/// What holds whichever experiment is open.
+pub(super) fn archive_banners(ui: &mut Ui, scope: &mut Scope<'_>) {
+    let (palette, bench) = (Palette::of(ui), scope.bench);
+    if bench.shelf.is_read_only {
+        let text =
+            format!("{} You can look, compare and export. To edit, back it up and open the copy.", Shelf::READ_ONLY);
+        strip(ui, scope, palette.band, text, &|ui, scope| scope.button(ui, Command::Backup, "Back up…"));
+    }
+    if let Some(&first) = bench.branched.keys().next() {
+        let titles = listed(bench.branched.values().map(|title| format!("“{}”", elided(title, 40))), 3);
+        let text = format!("Another program changed {titles} too, so your edit starts a branch. History has both.");
+        strip(ui, scope, palette.tint(palette.error, 0.16), text, &|ui, scope| {
+            scope.action_button(ui, "Dismiss", Action::DismissBranches);
+            if ui.button("Show History").clicked() {
+                scope.act(Action::Open(first));
+                scope.commands.push(Command::Show(Tab::History));
+            }
+        });
+    }
+}
+
 fn banner(ui: &mut Ui, scope: &mut Scope<'_>, focus: &Focus) {
     let (palette, shelf) = (Palette::of(ui), &scope.bench.shelf);
-    let strip = |ui: &mut Ui, scope: &mut Scope<'_>, fill, text: String, buttons: &dyn Fn(&mut Ui, &mut Scope<'_>)| {
-        padded(18, 6).fill(fill).show(ui, |ui| split_row(ui, scope, buttons, |ui, _| ui.add(Label::new(text).wrap())));
-        ui.add_space(-ui.spacing().item_spacing.y);
-    };
     if let Some(fault) = &shelf.save_fault {
         let text = format!("{} not saved. {}", counted(shelf.unsaved, "edit"), fault.sentence());
         strip(ui, scope, palette.tint(palette.error, 0.16), text, &|ui, scope| {

@@ -65,10 +65,13 @@ impl Inspector {
         study.frame_notes.iter().for_each(|note| faint(ui, note));
         let is_head = focus.looking_at.is_none() && !focus.is_picking();
         if let Some((expected, head)) =
-            focus.open.expected.as_ref().zip(focus.open.summary.head.as_ref()).filter(|_| is_head)
+            focus.open.expected.first().zip(focus.open.summary.head.as_ref()).filter(|_| is_head)
         {
             if head.differs {
-                complaint(ui, "The answer that came with the test differs:");
+                match focus.open.expected.len() {
+                    1 => complaint(ui, "The answer that came with the test differs:"),
+                    count => complaint(ui, format!("Copies of this test came with {count} answers. This one differs:")),
+                }
                 excerpt(ui, expected, 3);
                 let key = (Same(study.clone()), expected.clone());
                 let faults = self.faults.get(&scope.bench.jobs, key, |(study, expected)| {

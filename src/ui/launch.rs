@@ -6,7 +6,8 @@ use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 
 use egui::{IconData, ViewportBuilder, ViewportCommand};
 
-use super::{Clipboard, Window};
+use super::Window;
+use super::clipboard::Clipboard;
 use crate::format::Hints;
 use crate::workbench::{Launch, Preferences};
 use crate::{Archive, Error, Problem, assets};
@@ -49,10 +50,10 @@ pub(crate) fn open_window(
         is_up.store(true, SeqCst);
         let ctx = creation.egui_ctx.clone();
         let mut window = Window::launch(&ctx, launch);
-        window.clipboard = clipboard;
+        window.keyboard.lock().clipboard = clipboard;
         window.bench.import_when_ready(files, Hints { problem, layout: None });
         // Closing, unlike being killed, finishes the saves and stops a program under test.
-        ctrlc::set_handler(move || ctx.send_viewport_cmd(ViewportCommand::Close))?;
+        crate::signals::on_interrupt(move || ctx.send_viewport_cmd(ViewportCommand::Close))?;
         Ok(Box::new(window) as Box<dyn eframe::App>)
     };
     let cause = match std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {

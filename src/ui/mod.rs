@@ -10,6 +10,7 @@ mod field;
 mod header;
 mod history;
 mod inspector;
+mod keyboard;
 mod launch;
 mod menu;
 mod play;
@@ -25,9 +26,10 @@ mod views;
 mod widgets;
 
 use std::path::Path;
+use std::time::{Duration, Instant};
 
-use clipboard::Clipboard;
 use egui::{ThemePreference, Ui, ViewportCommand};
+use keyboard::{Keyboard, Readiness};
 pub(crate) use launch::open_window;
 use scope::Scope;
 use views::Views;
@@ -59,7 +61,11 @@ pub struct Window {
     bench: Workbench,
     views: Views,
     quitting: Quitting,
-    clipboard: Option<Clipboard>,
+    /// How many experiments were shown as branched when quitting began.
+    branches_seen: usize,
+    /// For how many frames keys have waited with no work running.
+    idle_frames: u32,
+    keyboard: egui::plugin::TypedPluginHandle<Keyboard>,
 }
 
 /// The window closes only once what was typed has been handed in, and all of it is saved.
@@ -68,7 +74,9 @@ enum Quitting {
     No,
     Asked,
     Typed,
-    Saving,
+    Saving(Instant),
+    /// The user has been told that the saves are held up.
+    Waiting(Instant),
     Allowed,
 }
 
@@ -83,17 +91,20 @@ impl Window {
 
     /// Whether no background work is running. Drawing the next frame may start some.
     pub fn is_idle(&self) -> bool {
-        self.bench.is_idle()
+        self.bench.is_idle() && self.keyboard.lock().is_idle()
     }
 
     fn launch(ctx: &egui::Context, launch: Launch) -> Self {
         theme::install(ctx);
+        ctx.add_plugin(Keyboard::default());
         let waking = ctx.clone();
         Self {
             bench: Workbench::new(launch, move || waking.request_repaint()),
             views: Views::default(),
             quitting: Quitting::No,
-            clipboard: None,
+            branches_seen: 0,
+            idle_frames: 0,
+            keyboard: ctx.plugin(),
         }
     }
 
@@ -105,6 +116,52 @@ impl Window {
         actions.sort_by_key(|action| !matches!(action, Action::Edit(_)));
         actions.into_iter().for_each(|action| self.bench.apply(action));
     }
+
+    /// Says what keys the next frame can take.
+    fn ready_keyboard(&mut self, ctx: &egui::Context) {
+        let mut keyboard = self.keyboard.lock();
+        if let Some(error) = keyboard.clipboard_fault.take() {
+            self.bench.apply(Action::Complain(error));
+        }
+        // Work that has panicked never catches up, but it does end.
+        let has_caught_up = (self.bench.has_caught_up() && self.views.has_caught_up(&self.bench))
+            || (self.bench.is_saved() && self.idle_frames > 3);
+        self.idle_frames = if self.bench.is_idle() && !keyboard.is_idle() { self.idle_frames + 1 } else { 0 };
+        keyboard.readiness = if !self.views.has_settled() {
+            Readiness::Busy
+        } else if ctx.text_edit_focused() {
+            Readiness::Typing
+        } else if has_caught_up || self.views.is_asking_to_quit() {
+            Readiness::OneKey
+        } else {
+            Readiness::Busy
+        };
+        if !keyboard.is_idle() {
+            ctx.request_repaint();
+        }
+    }
+
+    /// Another program may hold the archive for long, so the wait is shown, and can be called off.
+    fn finish_saves(&mut self, ctx: &egui::Context, since: Instant) {
+        let bench = &self.bench;
+        if bench.is_saved() && bench.shelf.unsaved == 0 {
+            self.views.stop_asking_to_quit();
+            // A branch that the last saves made has not been seen yet.
+            let may_close = bench.branched.len() <= self.branches_seen;
+            ctx.send_viewport_cmd(if may_close { ViewportCommand::Close } else { ViewportCommand::Minimized(false) });
+            self.quitting = if may_close { Quitting::Allowed } else { Quitting::No };
+        } else if self.quitting == Quitting::Waiting(since) {
+            if !self.views.is_asking_to_quit() {
+                self.quitting = Quitting::No;
+            }
+        } else if bench.is_saved() || since.elapsed() > Duration::from_millis(500) {
+            ctx.send_viewport_cmd(ViewportCommand::Minimized(false));
+            self.views.ask_before_quitting();
+            self.quitting = Quitting::Waiting(since);
+        } else {
+            ctx.request_repaint_after_secs(0.1);
+        }
+    }
 }
 
 impl eframe::App for Window {
@@ -114,6 +171,7 @@ impl eframe::App for Window {
         if self.quitting != Quitting::Allowed && ctx.input(|input| input.viewport().close_requested()) {
             ctx.send_viewport_cmd(ViewportCommand::CancelClose);
             self.quitting = Quitting::Asked;
+            self.branches_seen = self.bench.branched.len();
         }
         match self.quitting {
             Quitting::Asked => {
@@ -123,18 +181,10 @@ impl eframe::App for Window {
             }
             Quitting::Typed => {
                 self.bench.apply(Action::Archive(ArchiveAction::RetrySave));
-                self.quitting = Quitting::Saving;
+                self.quitting = Quitting::Saving(Instant::now());
             }
-            Quitting::Saving if self.bench.is_saved() && self.bench.shelf.unsaved == 0 => {
-                ctx.send_viewport_cmd(ViewportCommand::Close);
-                self.quitting = Quitting::Allowed;
-            }
-            Quitting::Saving if self.bench.is_saved() => {
-                ctx.send_viewport_cmd(ViewportCommand::Minimized(false));
-                self.views.ask_before_quitting();
-                self.quitting = Quitting::No;
-            }
-            Quitting::No | Quitting::Saving | Quitting::Allowed => {}
+            Quitting::Saving(since) | Quitting::Waiting(since) => self.finish_saves(ctx, since),
+            Quitting::No | Quitting::Allowed => {}
         }
     }
 
@@ -145,17 +195,6 @@ impl eframe::App for Window {
             ThemeChoice::Dark => ui.set_theme(ThemePreference::Dark),
         }
         self.act(|views, scope| views.show(ui, scope));
-    }
-
-    fn raw_input_hook(&mut self, ctx: &egui::Context, input: &mut egui::RawInput) {
-        if let Some(Err(error)) = self.clipboard.as_mut().map(|clipboard| clipboard.translate(ctx, &mut input.events)) {
-            self.bench.apply(Action::Complain(error));
-        }
-    }
-
-    fn output_hook(&mut self, ctx: &egui::Context, output: &mut egui::FullOutput) {
-        if let Some(clipboard) = &mut self.clipboard {
-            clipboard.watch(ctx, output);
-        }
+        self.ready_keyboard(ui);
     }
 }

@@ -4,21 +4,23 @@ use std::ffi::OsString;
 use std::sync::Arc;
 use std::time::Duration;
 
-use egui::{Label, ProgressBar, RichText, ScrollArea, TextEdit, Ui};
+use egui::{Button, Label, ProgressBar, RichText, ScrollArea, TextEdit, Ui};
 
 use super::canvas::Canvas;
 use super::command::Command;
 use super::field::{id_of, is_entered, text_field, value_field};
 use super::scope::Scope;
 use super::side_by_side::{halves, side_card};
-use super::theme::bold;
+use super::theme::{ROW, bold};
 use super::widgets::{choice, complaint, copyable, empty_state, faint, padded, primary, split_row, strong};
 use crate::position::parse_count;
 use crate::problem::mark;
-use crate::stress::{Failure, Trial};
+use crate::stress::{Failure, Fault, StackSize, Trial};
 use crate::words::{counted, grouped};
-use crate::workbench::{Action, Derived, Exhibit, Focus, Group, Preferences, Same, Side, Stressing, Workbench};
-use crate::{Case, Error};
+use crate::workbench::{
+    Action, Derived, Exhibit, Focus, Group, Preferences, Same, Side, StressStart, Stressing, Workbench,
+};
+use crate::{Case, Error, Problem};
 
 pub(super) const OUTPUT_FIELD: &str = "Program's output";
 const COMMAND_FIELD: &str = "Command";
@@ -35,6 +37,9 @@ pub(super) struct StressTab {
     runs: u64,
     seed: u64,
     timeout: Duration,
+    stack: StackSize,
+    /// `None` is the judge's limit.
+    most_nodes: Option<usize>,
     canvas: Canvas,
     typed_output: String,
     /// What is checked: the typed output, or a paste too long for the field.
@@ -52,6 +57,8 @@ impl Default for StressTab {
             runs: Trial::DEFAULT_RUNS as u64,
             seed: 1,
             timeout: Trial::DEFAULT_TIMEOUT,
+            stack: StackSize::JUDGE,
+            most_nodes: None,
             canvas: Canvas::default(),
             typed_output: String::new(),
             output: Arc::default(),
@@ -93,7 +100,6 @@ impl StressTab {
                     let problem = focus.shown.problem;
                     let text = "It reads a test on standard input and prints the answer. Tiny tests go first and full-size ones last, and a failure is shrunk to a small tree.";
                     faint(ui, format!("Your program is run as a solution of {}, with no shell. {text}", problem.title()));
-                    if let Some(note) = problem.own_limits() { faint(ui, note); }
                 }
             }
         });
@@ -103,62 +109,82 @@ impl StressTab {
         let bench = scope.bench;
         let is_running = bench.stressing.as_ref().is_some_and(|run| run.job.is_some());
         let command = self.command.get_or_insert_with(|| bench.preferences.stress_command.clone());
-        let mut starts = false;
-        let label = if bench.stressing.is_some() { "Run again" } else { "Run" };
+        let mut start = None;
         let is_ready = !is_running && !command.trim().is_empty();
         let reason = if is_running { "A run is under way." } else { "Type your program's command first." };
-        split_row(
-            ui,
-            &mut starts,
-            |ui, starts| *starts = primary(ui, is_ready, label).on_disabled_hover_text(reason).clicked(),
-            |ui, starts| {
-                *starts |= is_entered(&text_field(
-                    ui,
-                    COMMAND_FIELD,
-                    "./solution   or   python3 solution.py",
-                    ui.available_width(),
-                    command,
-                )) && is_ready;
-            },
-        );
-        ui.horizontal(|ui| {
-            ui.weak("Tests");
-            self.runs = value_field(ui, "Tests", 64.0, &self.runs.to_string(), |text| {
-                parse_count("the number of tests", text, 1)
-            })
-            .unwrap_or(self.runs);
-            ui.weak("  Seed");
-            self.seed = value_field(ui, "Seed", 64.0, &self.seed.to_string(), |text| parse_count("a seed", text, 0))
-                .unwrap_or(self.seed);
-            ui.weak("  Seconds a test");
-            self.timeout =
-                value_field(ui, "Seconds a test", 52.0, &self.timeout.as_secs_f64().to_string(), Trial::parse_seconds)
-                    .unwrap_or(self.timeout);
+        let buttons = |ui: &mut Ui, start: &mut Option<StressStart>| {
+            if ui
+                .add_enabled(is_ready, Button::new("Start afresh"))
+                .on_hover_text("Skip this program's earlier failures.")
+                .clicked()
+            {
+                *start = Some(StressStart::Afresh);
+            }
+            let label = if bench.stressing.is_some() { "Run again" } else { "Run" };
+            if primary(ui, is_ready, label).on_disabled_hover_text(reason).clicked() {
+                *start = Some(StressStart::EarlierFailures);
+            }
+        };
+        split_row(ui, &mut start, buttons, |ui, start| {
+            let hint = "./solution   or   python3 solution.py";
+            if is_entered(&text_field(ui, COMMAND_FIELD, hint, ui.available_width(), command)) && is_ready {
+                *start = Some(StressStart::EarlierFailures);
+            }
         });
-        if starts {
-            let words = words_of(command);
-            self.command_error = words.as_ref().err().cloned();
-            if let Ok(words) = words {
-                let (runs, seed, timeout) = (self.runs as usize, self.seed, self.timeout);
-                let trial = Trial {
-                    problem: focus.shown.problem,
-                    command: words,
-                    runs,
-                    seed,
-                    timeout,
-                    shrink_time: Trial::DEFAULT_SHRINK_TIME,
-                    known: Vec::new(),
-                };
-                scope.act(Action::SetPreferences(Preferences {
-                    stress_command: command.clone(),
-                    ..bench.preferences.clone()
-                }));
-                scope.act(Action::Stress(Box::new(trial)));
+        let command = command.clone();
+        ui.horizontal_wrapped(|ui| self.settings(ui, focus.shown.problem));
+        if let Some(start) = start {
+            let trial = self.trial(focus.shown.problem, &command);
+            self.command_error = trial.as_ref().err().cloned();
+            if let Ok(trial) = trial {
+                scope.act(Action::SetPreferences(Preferences { stress_command: command, ..bench.preferences.clone() }));
+                scope.act(Action::Stress(Box::new(trial), start));
                 self.canvas = Canvas::default();
             }
         }
         self.command_error.iter().for_each(|error| complaint(ui, error.sentence()));
         ui.add_space(4.0);
+    }
+
+    fn settings(&mut self, ui: &mut Ui, problem: Problem) {
+        fn setting<T>(
+            ui: &mut Ui,
+            label: &str,
+            width: f32,
+            shown: impl ToString,
+            parse: impl FnOnce(&str) -> Result<T, Error>,
+        ) -> Option<T> {
+            let size = egui::vec2(width + 7.5 * label.len() as f32 + 12.0, ROW);
+            let pair = ui.allocate_ui(size, |ui| {
+                ui.horizontal(|ui| {
+                    ui.weak(label);
+                    value_field(ui, label, width, &shown.to_string(), parse)
+                })
+            });
+            pair.inner.inner
+        }
+        self.runs = setting(ui, "Tests", 56.0, self.runs, |text| parse_count("the number of tests", text, 1))
+            .unwrap_or(self.runs);
+        self.seed = setting(ui, "Seed", 56.0, self.seed, |text| parse_count("a seed", text, 0)).unwrap_or(self.seed);
+        self.timeout = setting(ui, "Seconds a test", 44.0, self.timeout.as_secs_f64(), Trial::parse_seconds)
+            .unwrap_or(self.timeout);
+        self.stack = setting(ui, "Stack, MB", 52.0, self.stack.megabytes(), str::parse).unwrap_or(self.stack);
+        let judges = problem.entry().limits.most_nodes();
+        let shown = self.most_nodes.unwrap_or(judges).min(judges);
+        if let Some(most) = setting(ui, "Most nodes", 72.0, shown, |text| parse_count("the number of nodes", text, 1)) {
+            self.most_nodes = Some(most as usize).filter(|&most| most < judges);
+        }
+    }
+
+    fn trial(&self, problem: Problem, command: &str) -> Result<Trial, Error> {
+        Ok(Trial {
+            runs: self.runs as usize,
+            seed: self.seed,
+            timeout: self.timeout,
+            stack: self.stack,
+            limits: problem.entry().limits.capped(self.most_nodes)?,
+            ..Trial::new(problem, words_of(command)?)
+        })
     }
 
     fn outcome(&mut self, ui: &mut Ui, scope: &mut Scope<'_>, run: &Stressing) {
@@ -196,6 +222,11 @@ impl StressTab {
         let save =
             |ui: &mut Ui, scope: &mut Scope<'_>| scope.action_button(ui, "Save as experiment", Action::SaveFailure);
         split_row(ui, scope, save, |ui, _| ui.add(Label::new(strong(summary)).wrap()));
+        if failure.fault == Fault::NoOutput {
+            // Nothing is known to be wrong with its play, so the tree would only mislead.
+            failure.details.iter().for_each(|line| complaint(ui, line));
+            return copyable(ui, "Test", &exhibit.test, 24);
+        }
         halves(ui, |ui, half| {
             if half == 0 {
                 let place = if failure.cases.len() > 1 {

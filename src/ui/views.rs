@@ -21,7 +21,7 @@ use crate::ExperimentId;
 use crate::experiment::Edit;
 use crate::format::Hints;
 use crate::tree::Arrangement;
-use crate::workbench::{Action, ArchiveAction, Focus, PlayAction, Stage};
+use crate::workbench::{Action, ArchiveAction, Focus, PlayAction, Stage, Workbench};
 
 /// A longer paste is never put in a text box.
 const LONGEST_TYPED_PASTE: usize = 40_000;
@@ -38,6 +38,19 @@ pub(super) struct Views {
     open: OpenViews,
     /// Given in the last frame, by a button or a menu.
     commands: Vec<Command>,
+    key_target: KeyTarget,
+    /// For how many frames that has stayed the same.
+    calm_frames: u32,
+}
+
+/// What decides where a key goes. egui takes a frame or two to follow a change of it.
+#[derive(Default, PartialEq)]
+struct KeyTarget {
+    focused: Option<egui::Id>,
+    has_dialog: bool,
+    has_commands: bool,
+    tab: Tab,
+    experiment: Option<ExperimentId>,
 }
 
 /// The views' state for one experiment, which is dropped when another is opened.
@@ -107,15 +120,37 @@ impl Views {
                 }
             });
         }
-        CentralPanel::no_frame().frame(Frame::new().fill(palette.centre)).show(ui, |ui| match &bench.focus {
-            Some(focus) => self.experiment(ui, scope, focus),
-            None => nothing_open(ui, scope),
+        CentralPanel::no_frame().frame(Frame::new().fill(palette.centre)).show(ui, |ui| {
+            header::archive_banners(ui, scope);
+            match &bench.focus {
+                Some(focus) => self.experiment(ui, scope, focus),
+                None => nothing_open(ui, scope),
+            }
         });
         self.dialogs.show(ui, scope);
         self.commands = std::mem::take(&mut scope.commands);
-        if !self.commands.is_empty() {
+        let key_target = KeyTarget {
+            focused: ui.memory(egui::Memory::focused),
+            has_dialog: self.dialogs.is_open(bench),
+            has_commands: !self.commands.is_empty(),
+            tab: self.tab,
+            experiment: of,
+        };
+        self.calm_frames = if key_target == self.key_target { self.calm_frames.saturating_add(1) } else { 0 };
+        self.key_target = key_target;
+        if !self.has_settled() {
             ui.request_repaint();
         }
+    }
+
+    pub(super) fn has_settled(&self) -> bool {
+        self.calm_frames >= 2 && self.commands.is_empty()
+    }
+
+    /// Whether the drawing, through which the arrow keys walk, is of the tree as it is now.
+    pub(super) fn has_caught_up(&self, bench: &Workbench) -> bool {
+        let is_drawing = self.tab == Tab::Tree && !self.options.shows_table;
+        !is_drawing || bench.focus.as_ref().and_then(Focus::study).is_none_or(|study| self.open.stage.shows(&study))
     }
 
     fn experiment(&mut self, ui: &mut Ui, scope: &mut Scope<'_>, focus: &Focus) {
@@ -138,6 +173,14 @@ impl Views {
 
     pub(super) fn ask_before_quitting(&mut self) {
         self.dialogs.open(Dialog::Quit);
+    }
+
+    pub(super) fn is_asking_to_quit(&self) -> bool {
+        self.dialogs.is_asking_to_quit()
+    }
+
+    pub(super) fn stop_asking_to_quit(&mut self) {
+        self.dialogs.stop_asking_to_quit();
     }
 
     fn take_pastes_and_drops(&mut self, ctx: &Context, scope: &mut Scope<'_>) {
@@ -212,10 +255,16 @@ impl Views {
 
     fn run_on_experiment(&mut self, command: Command, ctx: &Context, scope: &mut Scope<'_>, focus: &Focus) {
         match (command, focus.selected.clone()) {
-            (Command::Export, _) => scope.dialog = Some(Dialog::export(scope.bench, None)),
+            (Command::Export, _) => {
+                // Edits that cannot be saved are rescued by exporting the open experiment.
+                let selection = self.sidebar.selection().filter(|_| scope.bench.shelf.unsaved == 0);
+                scope.dialog = Some(Dialog::export(scope.bench, selection));
+            }
             (Command::Details, _) => scope.dialog = Some(Dialog::details(&focus.open.summary)),
             (Command::Duplicate, _) => scope.archive(ArchiveAction::Duplicate(focus.id())),
-            (Command::Trash, _) => scope.archive(ArchiveAction::SetTrashed(vec![focus.id()], true)),
+            (Command::Trash, _) => {
+                scope.archive(ArchiveAction::SetTrashed(self.sidebar.selection().unwrap_or(vec![focus.id()]), true))
+            }
             (Command::CopyAnswer, _) => {
                 focus.current_study().iter().for_each(|study| ctx.copy_text(format!("{}\n", study.answer)))
             }

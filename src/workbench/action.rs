@@ -5,11 +5,11 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use super::intake::{self, ImportReport, Preview};
-use super::keeper::Keeper;
-use super::stressing::Stressing;
+use super::keeper::{Keeper, Patience};
+use super::stressing::{StressStart, Stressing};
 use super::tasks::{Done, IMPORTING, Output};
 use super::{Notice, PlayAction, Preferences, Workbench};
-use crate::archive::Reference;
+use crate::archive::{Direction, Imported, Reference};
 use crate::experiment::{Details, Edit, Origin, RevisionNumber};
 use crate::format::{Batch, Hints};
 use crate::position::K;
@@ -17,7 +17,7 @@ use crate::progress::Progress;
 use crate::solver::literal::replay;
 use crate::stress::{Recipe, Trial};
 use crate::tree::Name;
-use crate::words::counted;
+use crate::words::{counted, sentence};
 use crate::{Case, Error, Experiment, ExperimentId};
 
 pub(crate) enum Action {
@@ -41,7 +41,7 @@ pub(crate) enum Action {
     /// `None` is the default range.
     Sweep(Option<RangeInclusive<K>>),
     BruteForce,
-    Stress(Box<Trial>),
+    Stress(Box<Trial>, StressStart),
     SaveFailure,
     Generate(Recipe),
     Paste(String),
@@ -61,6 +61,7 @@ pub(crate) enum Action {
     Cancel(Progress),
     Complain(Error),
     DismissNotice,
+    DismissBranches,
 }
 
 /// What needs nothing but the archive.
@@ -86,7 +87,7 @@ impl ArchiveAction {
             Self::AddExamples => return keeper.add_examples(),
             Self::DiscardUnsaved => return keeper.discard_unsaved(),
             Self::RetrySave => {
-                keeper.save(true);
+                keeper.save(Patience::Short);
                 return Ok(());
             }
             Self::Duplicate(id) => {
@@ -130,19 +131,19 @@ impl Workbench {
             Action::Look(revision) => self.with_focus(|focus| focus.look_at(Some(revision))),
             Action::Adopt => self.edit(None),
             Action::Edit(edit) => self.edit(Some(edit)),
-            Action::Undo => self.step(true),
-            Action::Redo => self.step(false),
+            Action::Undo => self.move_head(Direction::Undo),
+            Action::Redo => self.move_head(Direction::Redo),
             Action::Restore => self.restore(),
             Action::Fork => self.copy("fork", |bench| bench.focus.as_ref().map(|focus| Ok(focus.shown.clone()))),
             Action::Play(action) => self.with_focus(|focus| focus.play(action)),
             Action::SavePlayed => self.copy("played", Self::played),
             Action::Sweep(ks) => self.sweep(ks),
             Action::BruteForce => self.brute_force(),
-            Action::Stress(trial) if self.stressing.as_ref().is_none_or(|run| run.job.is_none()) => {
+            Action::Stress(trial, start) if self.stressing.as_ref().is_none_or(|run| run.job.is_none()) => {
                 self.stressing =
-                    Some(Stressing::start(&self.jobs, *trial, self.stressing.take(), self.shelf.path.clone()));
+                    Some(Stressing::start(&self.jobs, *trial, start, self.stressing.take(), self.shelf.path.clone()));
             }
-            Action::Stress(_) => {}
+            Action::Stress(..) => {}
             Action::SaveFailure => self.save_failure(),
             Action::Generate(recipe) => self.start_task("Generating", move |_| recipe.batch().map(Done::Generated)),
             Action::Paste(text) => self.preview = Some(Preview::new(text, None, Hints::default())),
@@ -165,6 +166,7 @@ impl Workbench {
             Action::Cancel(progress) => progress.cancel(),
             Action::Complain(error) => self.notice = Some(Notice::error(&error)),
             Action::DismissNotice => self.notice = None,
+            Action::DismissBranches => self.branched.clear(),
         }
         self.is_saved &= self.keeper.is_idle();
         self.jobs.wake();
@@ -195,9 +197,9 @@ impl Workbench {
         self.keeper.ask(move |keeper| keeper.require_archive(&archive).and_then(|()| keeper.edit(id, &edits)));
     }
 
-    fn step(&mut self, is_back: bool) {
+    fn move_head(&mut self, direction: Direction) {
         if let Some(id) = self.focus.as_ref().map(super::Focus::id) {
-            self.keeper.ask(move |keeper| keeper.step(id, is_back));
+            self.keeper.ask(move |keeper| keeper.move_head(id, direction));
         }
     }
 
@@ -237,7 +239,7 @@ impl Workbench {
         let Some(study) = self.focus.as_ref().and_then(super::Focus::current_study) else { return };
         self.start_task("Checking by brute force", move |progress| {
             let verdict = match replay(study.case.problem.game(), &study.case.position, progress) {
-                Err(gave_up) => crate::words::sentence(gave_up),
+                Err(gave_up) => sentence(gave_up),
                 Ok(literal) if literal.value == study.case.grundy() && literal.winning_moves == study.moves => {
                     format!(
                         "Brute force agrees on the value and the moves, after {}.",
@@ -257,7 +259,7 @@ impl Workbench {
     fn save_failure(&mut self) {
         let Some(Stressing { trial, outcome: Some(Ok(finding)), .. }) = &self.stressing else { return };
         if let Some((failure, exhibit)) = finding.report.failure.as_ref().zip(finding.exhibit.as_ref()) {
-            self.add(failure.batch(&trial.command), exhibit.case_number - 1);
+            self.add(failure.batch(&trial.command_line()), exhibit.case_number - 1);
         }
     }
 
@@ -276,7 +278,9 @@ impl Workbench {
     fn add(&self, batch: Batch, shown: usize) {
         self.keeper.ask(move |keeper| {
             let report = ImportReport { imported: keeper.archive()?.import(&batch)?, ..ImportReport::default() };
-            keeper.tell(Notice::info(report.summary()));
+            let has_other_answer = report.imported.iter().any(|imported| imported.has_other_answer);
+            let remark = if has_other_answer { sentence(Imported::OTHER_ANSWER) } else { String::new() };
+            keeper.tell(Notice::info(format!("{} {remark}", report.summary()).trim_end()));
             keeper.show_imported(&report.imported[shown], batch.experiments[shown].head().ok())
         });
     }

@@ -10,7 +10,7 @@ use super::play::{Play, PlayAction};
 use super::shelf::{Open, Shelf};
 use super::study::Study;
 use super::sweep::Sweep;
-use crate::archive::Reference;
+use crate::archive::{Reference, Summary};
 use crate::experiment::{Edit, RevisionNumber};
 use crate::position::K;
 use crate::problem::answer_of;
@@ -44,8 +44,11 @@ pub(crate) struct Focus {
     pub(crate) group: Option<Arc<Result<Group, Error>>>,
     study: Derived<Same<Case>, Study>,
     old_case: Derived<RevisionNumber, Result<Case, Error>>,
-    members: Vec<Reference>,
-    group_cases: Derived<Vec<Reference>, Result<Group, Error>>,
+    is_read_only: bool,
+    /// The list that `members` was taken from.
+    listed: Option<Same<Arc<Vec<Arc<Summary>>>>>,
+    members: Arc<Vec<Reference>>,
+    group_cases: Derived<Same<Arc<Vec<Reference>>>, Result<Group, Error>>,
 }
 
 impl Focus {
@@ -66,7 +69,9 @@ impl Focus {
             group: None,
             study: Derived::default(),
             old_case: Derived::default(),
-            members: Vec::new(),
+            is_read_only: false,
+            listed: None,
+            members: Arc::default(),
             group_cases: Derived::default(),
         }
     }
@@ -106,9 +111,18 @@ impl Focus {
     }
 
     pub(crate) fn can_edit(&self) -> Result<(), &'static str> {
+        if self.is_read_only {
+            return Err(Shelf::READ_ONLY);
+        }
         self.looking_at.map_or(Ok(()), |_| {
             Err("An old revision cannot be changed. Restore it, fork it, or go back to the latest.")
         })
+    }
+
+    pub(super) fn has_caught_up(&self) -> bool {
+        self.awaited.is_none()
+            && self.current_study().is_some()
+            && self.play.as_ref().is_none_or(|play| play.now.is_some())
     }
 
     pub(crate) fn can_undo(&self) -> bool {
@@ -202,17 +216,22 @@ impl Focus {
         if has_changed {
             self.look_at(None);
         }
-        let group = self.open.summary.group.as_ref().map(|group| group.id);
-        let members = shelf
-            .summaries
-            .iter()
-            .filter(|summary| group.is_some() && summary.group.as_ref().map(|own| own.id) == group);
-        let mut members: Vec<_> = members.collect();
-        members.sort_by_key(|summary| summary.group.as_ref().map(|group| group.case));
-        self.members = members
-            .iter()
-            .map(|summary| Reference { id: summary.id, revision: summary.head.as_ref().map(|head| head.number) })
-            .collect();
+        self.is_read_only = shelf.is_read_only;
+        let listed = Some(Same(shelf.summaries.clone()));
+        let Some(group) = self.open.summary.group.as_ref().filter(|_| listed != self.listed) else { return };
+        let case_number =
+            |summary: &Summary| summary.group.as_ref().filter(|own| own.id == group.id).map(|own| own.case);
+        let mut members: Vec<_> = shelf.summaries.iter().filter(|summary| case_number(summary).is_some()).collect();
+        members.sort_by_key(|summary| case_number(summary));
+        let head = |summary: &Arc<Summary>| Reference {
+            id: summary.id,
+            revision: summary.head.as_ref().map(|head| head.number),
+        };
+        let members: Vec<Reference> = members.into_iter().map(head).collect();
+        if *self.members != members {
+            self.members = Arc::new(members);
+        }
+        self.listed = listed;
     }
 
     /// Starts, and takes in, the background work that the views need.
@@ -235,10 +254,8 @@ impl Focus {
             self.sweeping = None;
         }
         if !self.members.is_empty() {
-            self.group = self.group_cases.get(jobs, self.members.clone(), move |members| {
-                let archive = Archive::join(&path)?;
-                let cases =
-                    members.iter().map(|&member| Ok(archive.load(member)?.1)).collect::<Result<Vec<_>, Error>>()?;
+            self.group = self.group_cases.get(jobs, Same(self.members.clone()), move |members| {
+                let cases = Archive::join(&path)?.load_all(&members.0)?;
                 Ok(Group { answer: answer_of(&cases), cases })
             });
         }

@@ -8,7 +8,7 @@ use super::study::Scene;
 use crate::archive::{Arrival, Imported};
 use crate::format::{Batch, Hints, Layout, Reading, Source, find_tests};
 use crate::progress::Progress;
-use crate::words::counted;
+use crate::words::{counted, grouped};
 use crate::{Archive, Case, Error, Problem};
 
 /// A text that waits for the user to accept how it was read.
@@ -99,7 +99,10 @@ pub(crate) struct ImportReport {
 impl ImportReport {
     fn add(&mut self, archive: &mut Archive, batch: &Batch) -> Result<(), Error> {
         let titled = |remark: &String| format!("{}: {remark}", batch.title);
-        self.imported.extend(archive.import(batch)?);
+        let imported = archive.import(batch)?;
+        let disputed = imported.iter().filter(|imported| imported.has_other_answer);
+        self.verdicts.extend(disputed.map(|imported| format!("{}: {}", imported.title, Imported::OTHER_ANSWER)));
+        self.imported.extend(imported);
         self.notes.extend(batch.notes.iter().map(titled));
         self.verdicts.extend(batch.differences()?.iter().map(titled));
         Ok(())
@@ -108,10 +111,12 @@ impl ImportReport {
     pub(crate) fn summary(&self) -> String {
         let known = self.imported.iter().filter(|imported| imported.arrival != Arrival::Added).count();
         let added = format!("Added {}", counted(self.imported.len() - known, "experiment"));
+        let repaired = self.imported.iter().filter(|imported| imported.arrival == Arrival::Repaired).count();
         match known {
+            _ if repaired > 0 => format!("{added}, and repaired {}.", grouped(repaired)),
             0 => format!("{added}."),
             _ if known == self.imported.len() => "Already in the archive, so nothing was added.".to_owned(),
-            _ => format!("{added}; {known} already in the archive."),
+            _ => format!("{added}; {} already in the archive.", grouped(known)),
         }
     }
 }

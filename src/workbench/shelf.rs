@@ -14,6 +14,7 @@ pub(crate) struct Shelf {
     pub(crate) path: PathBuf,
     /// `None` while the archive is being opened.
     pub(crate) status: Option<Result<(), Error>>,
+    pub(crate) is_read_only: bool,
     /// By ID.
     pub(crate) summaries: Arc<Vec<Arc<Summary>>>,
     /// Those that failed to open.
@@ -22,6 +23,10 @@ pub(crate) struct Shelf {
     pub(crate) unsaved: usize,
     /// Why the unsaved edits are still unsaved.
     pub(crate) save_fault: Option<Error>,
+}
+
+impl Shelf {
+    pub(crate) const READ_ONLY: &str = "This archive is read-only.";
 }
 
 #[derive(Clone)]
@@ -33,5 +38,6 @@ pub(crate) struct Open {
     pub(crate) case: Case,
     pub(crate) history: Arc<Vec<Arc<RevisionSummary>>>,
     pub(crate) origin: Arc<Origin>,
-    pub(crate) expected: Option<Arc<str>>,
+    /// Those that differ from ours first.
+    pub(crate) expected: Vec<Arc<str>>,
 }

@@ -11,7 +11,14 @@ use crate::experiment::RevisionNumber;
 use crate::format::judge_text;
 use crate::problem::answer_of;
 use crate::stress::{Report, Trial};
-use crate::{Archive, Case, Error, Problem};
+use crate::{Archive, Case, Error};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum StressStart {
+    /// This program's last failure is tried first, and then those of it that were saved.
+    EarlierFailures,
+    Afresh,
+}
 
 pub(crate) struct Stressing {
     pub(crate) trial: Trial,
@@ -35,15 +42,16 @@ pub(crate) struct Exhibit {
 }
 
 impl Stressing {
-    /// The last run's failure is tried first, and then those saved in `archive`.
-    pub(super) fn start(jobs: &Jobs, trial: Trial, last: Option<Self>, archive: PathBuf) -> Self {
-        let last =
-            last.filter(|last| last.trial.problem == trial.problem).and_then(|last| last.outcome?.ok()?.report.failure);
+    pub(super) fn start(jobs: &Jobs, trial: Trial, start: StressStart, last: Option<Self>, archive: PathBuf) -> Self {
+        let last = last.filter(|last| last.trial.problem == trial.problem && last.trial.command == trial.command);
+        let last = last.and_then(|last| last.outcome?.ok()?.report.failure);
         let mut own = trial.clone();
         let job = jobs.spawn(move |progress| {
-            own.known = last.map(|failure| failure.cases).into_iter().collect();
-            let saved = saved_failures(&Archive::join(&archive)?, own.problem)?;
-            own.known.extend(saved.into_iter().filter(|saved| !own.known.contains(saved)).collect::<Vec<_>>());
+            if start == StressStart::EarlierFailures {
+                let saved = saved_failures(&Archive::join(&archive)?, &own)?;
+                own.known = last.map(|failure| failure.cases).into_iter().chain(saved).collect();
+                own.known.retain(|test| test.iter().all(|case| own.limits.nodes.contains(&case.nodes())));
+            }
             let report = own.run(progress)?;
             let exhibit = report.failure.as_ref().map(|failure| {
                 let wrong = failure.mark.wrong.first();
@@ -70,9 +78,9 @@ impl Stressing {
 }
 
 /// As they were found, whatever has been done to them since. One that is damaged is left out.
-fn saved_failures(archive: &Archive, problem: Problem) -> Result<Vec<Vec<Case>>, Error> {
+fn saved_failures(archive: &Archive, trial: &Trial) -> Result<Vec<Vec<Case>>, Error> {
     let mut tests = Vec::new();
-    for summary in archive.saved_failures(problem)? {
+    for summary in archive.saved_failures(trial.problem, &trial.command_line())? {
         let ids = summary.group.map_or(Ok(vec![summary.id]), |group| archive.members(group.id))?;
         let cases = ids.into_iter().map(|id| Ok(archive.load(Reference::to(id, RevisionNumber::FIRST))?.1));
         tests.extend(cases.collect::<Result<Vec<Case>, Error>>().ok().filter(|cases| judge_text(cases).is_ok()));

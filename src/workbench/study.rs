@@ -119,6 +119,10 @@ impl Scene {
 pub(crate) struct Stage(Derived<(Same<Arc<Study>>, Folding), Scene>);
 
 impl Stage {
+    pub(crate) fn shows(&self, study: &Arc<Study>) -> bool {
+        self.0.latest().is_some_and(|scene| Arc::ptr_eq(&scene.study, study))
+    }
+
     /// The newest scene that is ready, which may be of an earlier study.
     pub(crate) fn scene(&mut self, jobs: &Jobs, study: &Arc<Study>, folding: &Folding) -> Option<Arc<Scene>> {
         let earlier = self.0.latest();

@@ -49,20 +49,17 @@ pub(crate) enum Output {
 impl Output {
     /// Returns what to tell the user.
     fn write(self, archive: &Path, path: &Path, progress: &Progress) -> Result<String, Error> {
-        if path.canonicalize().is_ok_and(|path| archive.canonicalize().is_ok_and(|archive| archive == path)) {
-            return Err(Error::new("this is the archive itself").in_file(path));
-        }
         let notes = match self {
             Self::Case(details, case, format) => write_whole(path, |out| format.write(&details, &case, out))?,
             Self::Sweep(case, ks) => write_whole(path, |out| sweep_csv(&case, ks, out, progress).map(|()| Vec::new()))?,
-            Self::Backup => Archive::join(archive)?.back_up(path).map(|()| Vec::new())?,
+            Self::Backup => Archive::join(archive)?.back_up(path, progress).map(|()| Vec::new())?,
             Self::Pack(problem, seed) => {
-                let tests = counted(write_pack(problem, seed, path, progress)?, "test");
+                let tests = counted(write_pack(problem, &problem.entry().limits, seed, path, progress)?, "test");
                 return Ok(format!("Wrote {tests} with answers to {}.", path.display()));
             }
             Self::Fixture(id) => {
-                let text = Archive::join(archive)?.experiment(id)?.to_ron()?;
-                write_whole(path, |out| Ok(out.write_all(text.as_bytes()).map(|()| Vec::new())?))?
+                let experiment = Archive::join(archive)?.experiment(id)?;
+                write_whole(path, |out| experiment.write_ron(out).map(|()| Vec::new()))?
             }
             Self::Folder(ids, format) => {
                 let archive = Archive::join(archive)?;

@@ -139,10 +139,10 @@ fn verify_finds_a_stored_result_that_is_wrong() {
 #[test]
 fn a_pack_verifies_and_has_both_winners() {
     let sandbox = Sandbox::new();
-    sandbox.ok("pack pack --problem a-tree-game");
+    sandbox.ok("pack pack --problem a-tree-game --max-nodes 500");
     assert!(sandbox.ok("verify pack --problem a-tree-game").starts_with("32 files agree"));
     assert!(["Alice", "Bob"].iter().all(|winner| sandbox.read("pack/25-uniform.ans").contains(winner)));
-    sandbox.run("pack pack --problem a-tree-game").refused_with("nothing was written");
+    sandbox.run("pack pack --problem a-tree-game --max-nodes 500").refused_with("nothing was written");
 }
 
 #[cfg(unix)]

@@ -31,7 +31,7 @@ fn the_commands_and_fixtures_in_the_docs_work_as_shown() {
             let (printed, shown) = (ran.out.trim_end(), shown.trim_end());
             let is_as_shown = shown.strip_suffix("...").map_or(printed == shown, |start| printed.starts_with(start));
             assert!(
-                is_as_shown && ran.code != Some(2) && ran.code != Some(127),
+                is_as_shown && matches!(ran.code, Some(0 | 1)),
                 "{}: {command}\n{printed}\n{}",
                 path.display(),
                 ran.err

@@ -1,7 +1,5 @@
 //! Kills, rivals, full disks and hostile files: nothing acknowledged is lost, and nothing foreign is touched.
 
-use std::os::unix::fs::{MetadataExt, PermissionsExt};
-use std::os::unix::process::CommandExt;
 use std::process::{Child, Stdio};
 use std::time::Instant;
 
@@ -9,7 +7,7 @@ use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 use serde_json::json;
 
-use crate::sandbox::{BINARY, Ran, Sandbox};
+use crate::sandbox::Sandbox;
 
 fn spawn(sandbox: &Sandbox, line: &str) -> Child {
     sandbox.command(line).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
@@ -76,16 +74,9 @@ fn a_full_disk_or_a_read_only_folder_leaves_the_archive_as_it_was() {
     limited("import large.in").refused_with("the archive is as it was");
     assert_eq!(std::fs::read(sandbox.archive()).unwrap(), before);
 
-    // Permissions do not bind root, who therefore runs a copy of the binary as nobody.
-    let is_root = sandbox.archive().metadata().unwrap().uid() == 0;
-    assert!(!is_root || sandbox.shell(&format!("cp '{BINARY}' copy")).code == Some(0));
-    let mut command = if is_root { sandbox.program(sandbox.path("copy")) } else { sandbox.program(BINARY) };
-    if is_root {
-        command.uid(65534);
-    }
-    std::fs::set_permissions(sandbox.path(""), PermissionsExt::from_mode(0o555)).unwrap();
-    let ran = Ran::of(command.args(["edit", "1", "--k", "2"]));
-    std::fs::set_permissions(sandbox.path(""), PermissionsExt::from_mode(0o700)).unwrap();
+    sandbox.shell("chmod 555 .");
+    let ran = sandbox.run_unprivileged("edit 1 --k 2");
+    sandbox.shell("chmod 700 .");
     ran.refused_with("read-only");
     assert_eq!(std::fs::read(sandbox.archive()).unwrap(), before);
     sandbox.ok("verify");

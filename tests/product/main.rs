@@ -5,6 +5,11 @@ mod commands;
 mod docs;
 #[cfg(unix)]
 mod faults;
+#[cfg(unix)]
+mod outputs;
+#[cfg(unix)]
+mod read_only;
+mod reimporting;
 mod released;
 mod sandbox;
 mod stress;

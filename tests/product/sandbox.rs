@@ -36,6 +36,16 @@ impl Ran {
     }
 }
 
+/// Only so that a test that is stuck fails, in place of hanging.
+#[track_caller]
+pub(crate) fn wait_until(holds: impl Fn() -> bool) {
+    let started = std::time::Instant::now();
+    while !holds() {
+        assert!(started.elapsed().as_secs() < 120, "it never came about");
+        std::thread::sleep(std::time::Duration::from_millis(2));
+    }
+}
+
 /// The program in `tests/programs`, which `cargo test` builds.
 pub(crate) fn contestant() -> String {
     let path = Path::new(BINARY).with_file_name("examples").join(format!("contestant{}", std::env::consts::EXE_SUFFIX));
@@ -98,6 +108,31 @@ impl Sandbox {
     pub(crate) fn shell(&self, script: &str) -> Ran {
         let path = format!("{}:{}", Path::new(BINARY).parent().unwrap().display(), std::env::var("PATH").unwrap());
         Ran::of(self.program("sh").env("PATH", path).args(["-c", script]))
+    }
+
+    /// Permissions do not bind root, who therefore runs a copy of the binary as nobody, and gives nobody the files.
+    #[cfg(unix)]
+    pub(crate) fn run_unprivileged(&self, line: &str) -> Ran {
+        use std::os::unix::{fs::MetadataExt, process::CommandExt};
+        if self.path("three.in").metadata().unwrap().uid() == 0 {
+            assert_eq!(self.shell(&format!("cp '{BINARY}' binary && chown -R 65534 .")).code, Some(0));
+        }
+        if !self.path("binary").exists() {
+            return self.run(line);
+        }
+        Ran::of(self.program(self.path("binary")).uid(65534).args(shlex::split(line).unwrap()))
+    }
+
+    /// The names in a folder, hidden ones too, in order.
+    pub(crate) fn names_in(&self, folder: &str) -> Vec<String> {
+        let entries = self.path(folder).read_dir().unwrap();
+        let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+
+    pub(crate) fn bytes(&self, name: &str) -> Vec<u8> {
+        std::fs::read(self.path(name)).unwrap()
     }
 
     pub(crate) fn run(&self, line: &str) -> Ran {

@@ -14,13 +14,29 @@ fn main() {
         },
         "flood" => while std::io::stdout().write_all(&[b'1'; 4096]).is_ok() {},
         "deaf" => return println!("Alice"),
+        "silent" => return,
         "litter" => leave_children(&arguments[2]),
         _ => {}
     }
     let input = std::io::read_to_string(std::io::stdin()).unwrap();
     let mut numbers = input.split_whitespace().map(|token| token.parse::<usize>().unwrap());
     let mut next = || numbers.next().unwrap();
-    if problem == "christmas-game" { christmas(&mut next, fault) } else { tree_game(&mut next, fault) }
+    match problem {
+        "christmas-game" => christmas(&mut next, fault),
+        "stair-game" => stairs(&mut next, fault),
+        _ => tree_game(&mut next, fault),
+    }
+}
+
+fn stairs(next: &mut impl FnMut() -> usize, fault: &str) {
+    let mut piles = vec![0; if fault == "small-array" { 1005 } else { 200_000 }];
+    let answers = (0..next()).map(|_| {
+        let count = next();
+        piles[..count].fill_with(&mut *next);
+        let value = piles[..count].iter().skip(1).step_by(2).fold(0, |value, pile| value ^ pile);
+        if value == 0 { "second\n" } else { "first\n" }
+    });
+    print!("{}", answers.collect::<String>());
 }
 
 /// One child stays in the process group and one leaves it. Their IDs are appended to a file.
@@ -49,7 +65,7 @@ fn read_edges(next: &mut impl FnMut() -> usize, nodes: usize) -> Neighbours {
 fn christmas(next: &mut impl FnMut() -> usize, fault: &str) {
     let (nodes, k) = (next(), next());
     let neighbours = read_edges(next, nodes);
-    let piles: Vec<usize> = (0..nodes).map(|_| next()).collect();
+    let piles: Vec<usize> = (0..nodes).map(|_| if fault == "short" { next() & 0xffff } else { next() }).collect();
     for root in 1..=nodes {
         let (mut value, mut open) = (0, vec![(if fault == "no-rerooting" { 1 } else { root }, 0, 0)]);
         while let Some((node, from, depth)) = open.pop() {
@@ -70,7 +86,7 @@ fn tree_game(next: &mut impl FnMut() -> usize, fault: &str) {
             values[node] ^= values[child] + 1;
         }
     }
-    let mut values = vec![0; if fault == "small-array" { 40 } else { 1000 }];
+    let mut values = vec![0; if fault == "small-array" { 40 } else { 100_001 }];
     for _ in 0..next() {
         let nodes = next();
         if fault != "stale-state" {

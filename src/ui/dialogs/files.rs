@@ -132,9 +132,6 @@ impl Form {
                     })
                     .unwrap_or(*seed);
                 });
-                if let Some(note) = problem.own_limits() {
-                    faint(ui, note);
-                }
             }
             Purpose::Export(ids, format) => {
                 let titles = ["Fixture", "Judge's test", "CSV", "DOT", "SVG", "PNG"];

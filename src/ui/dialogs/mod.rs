@@ -14,6 +14,7 @@ pub(super) use prompt::Prompt;
 use super::scope::Scope;
 use super::widgets::primary;
 use crate::ExperimentId;
+use crate::error::ErrorKind;
 use crate::words::counted;
 use crate::workbench::{Action, ArchiveAction, Workbench};
 
@@ -85,6 +86,14 @@ impl Dialogs {
 
     pub(super) fn open(&mut self, dialog: Dialog) {
         (self.open, self.frames_open) = (Some(dialog), 0);
+    }
+
+    pub(super) fn is_asking_to_quit(&self) -> bool {
+        matches!(self.open, Some(Dialog::Quit))
+    }
+
+    pub(super) fn stop_asking_to_quit(&mut self) {
+        self.open.take_if(|dialog| matches!(dialog, Dialog::Quit));
     }
 
     /// What was begun for one experiment must not land on the next.
@@ -169,8 +178,21 @@ fn empty_trash(ui: &mut Ui, turn: &mut Turn<'_, '_>, ids: &[ExperimentId]) {
 }
 
 fn quit(ui: &mut Ui, turn: &mut Turn<'_, '_>) {
-    heading(ui, 380.0, "Some edits are not saved");
-    ui.label("Cancel to retry them, or to export the position. If you quit now, they are lost.");
+    let shelf = &turn.scope.bench.shelf;
+    if shelf.save_fault.as_ref().is_some_and(|fault| fault.kind() != ErrorKind::Busy) {
+        heading(ui, 380.0, "Some edits are not saved");
+        ui.label("Cancel to retry them, or to export the position. If you quit now, they are lost.");
+    } else if shelf.unsaved > 0 && shelf.save_fault.is_some() {
+        heading(ui, 380.0, "Waiting to save");
+        ui.label("Another program is holding the archive. The window closes as soon as your edits are saved.");
+    } else {
+        heading(ui, 380.0, "Waiting to save");
+        ui.label(
+            "The archive is busy, and another program may be holding it. The window closes as soon as it is done.",
+        );
+        turn.is_done |= ui.button("Cancel").clicked();
+        return;
+    }
     turn.is_entered = false;
     if turn.buttons(ui, "Quit and lose them", true) {
         turn.scope.archive(ArchiveAction::DiscardUnsaved);

@@ -54,6 +54,7 @@ pub(super) struct Listing {
     pub(super) entries: Vec<Entry>,
     /// The most used first.
     pub(super) tags: Vec<String>,
+    pub(super) trashed: Vec<ExperimentId>,
 }
 
 impl Listing {
@@ -83,6 +84,7 @@ impl Listing {
                 self.entries.extend(members.into_iter().map(|member| Entry::new(vec![member], None, true)));
             }
         }
+        self.trashed = summaries.iter().filter(|summary| summary.trashed).map(|summary| summary.id).collect();
         let mut uses: BTreeMap<&str, usize> = BTreeMap::new();
         let in_view = summaries.iter().filter(|summary| summary.trashed == query.in_trash);
         in_view.flat_map(|summary| &summary.details.tags).for_each(|tag| *uses.entry(tag).or_default() += 1);
@@ -94,6 +96,13 @@ impl Listing {
     /// In order, folded or not.
     pub(super) fn ids(&self) -> impl Iterator<Item = ExperimentId> {
         self.entries.iter().filter(|entry| !entry.is_nested).flat_map(|entry| &entry.members).map(|member| member.id)
+    }
+
+    /// Its own row or, while that is folded away, its group's.
+    pub(super) fn row_of(&self, summary: &Summary) -> Option<usize> {
+        let group = summary.group.as_ref().map(|group| group.id);
+        self.index_of(summary.id)
+            .or_else(|| self.entries.iter().position(|entry| group.is_some() && entry.group == group))
     }
 
     pub(super) fn index_of(&self, id: ExperimentId) -> Option<usize> {

@@ -23,6 +23,8 @@ use crate::workbench::{Action, ArchiveAction};
 
 pub(super) const SEARCH_FIELD: &str = "Search";
 const ROW_HEIGHT: f32 = 66.0;
+/// A test of more cases stays one row until it is clicked, so that it does not bury the rest.
+const MOST_UNFOLDED_UNASKED: u32 = 12;
 
 #[derive(Default)]
 pub(super) struct Sidebar {
@@ -90,14 +92,20 @@ impl Sidebar {
     fn update(&mut self, scope: &Scope<'_>) {
         let open = scope.bench.focus.as_ref().map(|focus| &focus.open.summary);
         let newly_open = open.filter(|open| self.followed != Some(open.id));
-        self.unfolded.extend(newly_open.and_then(|open| Some(open.group.as_ref()?.id)));
+        let group = newly_open.and_then(|open| open.group.as_ref());
+        self.unfolded.extend(group.filter(|group| group.cases <= MOST_UNFOLDED_UNASKED).map(|group| group.id));
         if self.listing.update(&scope.bench.shelf.summaries, &self.query, &self.unfolded) && !self.ticked.is_empty() {
             self.ticked = self.listing.ids().filter(|id| self.ticked.contains(id)).collect();
         }
-        if let Some((open, index)) = newly_open.and_then(|open| Some((open, self.listing.index_of(open.id)?))) {
+        if let Some((open, index)) = newly_open.and_then(|open| Some((open, self.listing.row_of(open)?))) {
             (self.followed, self.last_clicked) = (Some(open.id), index);
             self.scroller.reveal(index);
         }
+    }
+
+    /// The rows that were chosen with Ctrl or Shift, if any were.
+    pub(super) fn selection(&self) -> Option<Vec<ExperimentId>> {
+        (!self.ticked.is_empty()).then(|| self.ticked.iter().copied().collect())
     }
 
     /// Opens the experiment below or above the open one.
@@ -113,7 +121,11 @@ impl Sidebar {
         let entry = &self.listing.entries[index];
         let (first, open) = (&entry.members[0], scope.bench.focus.as_ref().map(|focus| focus.id()));
         let is_selected = match self.ticked.is_empty() {
-            true => entry.group.is_none() && open == Some(first.id),
+            true if entry.group.is_some() => {
+                let open_group = scope.bench.focus.as_ref().and_then(|focus| focus.open.summary.group.as_ref());
+                open_group.is_some_and(|group| entry.group == Some(group.id) && !self.unfolded.contains(&group.id))
+            }
+            true => open == Some(first.id),
             false => entry.members.iter().all(|member| self.ticked.contains(&member.id)),
         };
         let rect =
@@ -122,13 +134,13 @@ impl Sidebar {
         let response = list_row(ui, rect, id, is_selected, || format!("Open {}", entry.title()));
         paint_entry(ui, scope, entry, rect, entry.group.map(|group| self.unfolded.contains(&group)));
 
-        let own: Vec<ExperimentId> = entry.members.iter().map(|member| member.id).collect();
+        let own = || entry.members.iter().map(|member| member.id);
         let (group, modifiers) = (entry.group, ui.input(|input| input.modifiers));
         egui::Popup::context_menu(&response).style(super::menu::roomy).show(|ui| {
-            let ids = if own.iter().any(|id| self.ticked.contains(id)) {
+            let ids = if own().any(|id| self.ticked.contains(&id)) {
                 self.ticked.iter().copied().collect()
             } else {
-                own.clone()
+                own().collect()
             };
             batch_buttons(ui, scope, ids, self.query.in_trash);
         });
@@ -141,13 +153,15 @@ impl Sidebar {
             return;
         } else if modifiers.command {
             self.ticked.extend(
-                open.filter(|&open| self.ticked.is_empty() && self.listing.index_of(open).is_some() && own != [open]),
+                open.filter(|&open| {
+                    self.ticked.is_empty() && self.listing.index_of(open).is_some() && !own().eq([open])
+                }),
             );
-            self.ticked = &self.ticked ^ &own.into_iter().collect();
+            self.ticked = &self.ticked ^ &own().collect();
         } else if group.is_none_or(|group| !self.unfolded.remove(&group)) {
             self.unfolded.extend(group);
             self.ticked.clear();
-            scope.act(Action::Open(own[0]));
+            scope.act(Action::Open(first.id));
         }
         self.last_clicked = index;
         ui.request_repaint();
@@ -168,15 +182,14 @@ impl Sidebar {
             ui.horizontal(|ui| batch_buttons(ui, scope, self.ticked.iter().copied().collect(), in_trash));
             return;
         }
-        let trashed: Vec<ExperimentId> =
-            scope.bench.shelf.summaries.iter().filter(|summary| summary.trashed).map(|summary| summary.id).collect();
+        let trashed = &self.listing.trashed;
         ui.horizontal(|ui| {
             ui.set_height(ROW);
             let label =
                 if trashed.is_empty() { "Trash".to_owned() } else { format!("Trash · {}", grouped(trashed.len())) };
             self.query.in_trash ^= chip(ui, in_trash, label).accessible_name("Show the trash").clicked();
             if in_trash && !trashed.is_empty() && ui.button("Empty…").clicked() {
-                scope.dialog = Some(Dialog::EmptyTrash(trashed));
+                scope.dialog = Some(Dialog::EmptyTrash(trashed.clone()));
             } else if !in_trash && !self.listing.entries.is_empty() && ui.button("Select all").clicked() {
                 self.ticked = self.listing.ids().collect();
             }

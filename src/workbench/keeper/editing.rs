@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::Keeper;
+use super::{Keeper, News, Patience};
+use crate::archive::{Direction, NewHead};
 use crate::experiment::{Change, Edit, RevisionNumber};
 use crate::position::K;
 use crate::workbench::Notice;
@@ -31,27 +32,28 @@ impl Keeper {
             return Ok(());
         }
         change.case.solution();
-        (open.case, open.expected) = (change.case.clone(), None);
+        open.case = change.case.clone();
+        open.expected.clear();
         self.tell(Notice::info(&change.words));
         self.unsaved.push_back(change);
         self.publish();
-        self.save(false);
+        self.save(Patience::Short);
         Ok(())
     }
 
     /// Whatever cannot be saved stays in the queue, with the reason on the shelf.
-    pub(in crate::workbench) fn save(&mut self, is_patient: bool) {
-        self.shelf.save_fault = std::iter::from_fn(|| self.save_next(is_patient).transpose()).find_map(Result::err);
+    pub(in crate::workbench) fn save(&mut self, patience: Patience) {
+        self.shelf.save_fault = std::iter::from_fn(|| self.save_next(patience).transpose()).find_map(Result::err);
     }
 
-    fn save_next(&mut self, is_patient: bool) -> Result<Option<()>, Error> {
+    fn save_next(&mut self, patience: Patience) -> Result<Option<()>, Error> {
         let (Some(change), Some(open), Some(archive)) = (self.unsaved.front(), &mut self.shelf.open, &mut self.archive)
         else {
             return Ok(None);
         };
         let id = open.summary.id;
         let append = |archive: &mut Archive| archive.append(id, open.revision, change);
-        let appended = if is_patient { append(archive) } else { archive.impatiently(append) }?;
+        let appended = if patience == Patience::Full { append(archive) } else { archive.impatiently(append) }?;
         self.unsaved.pop_front();
         open.revision = appended.number;
         let new_rows = archive.history(id, open.history.len())?;
@@ -59,11 +61,7 @@ impl Keeper {
         open.summary = Arc::new(archive.summary(id)?);
         let summary = open.summary.clone();
         self.relist(summary);
-        if appended.head_was_stale {
-            self.tell(Notice::info(
-                "Another program changed this experiment too, so your edit starts a branch. History has both.",
-            ));
-        }
+        self.report_branch(appended);
         Ok(Some(()))
     }
 
@@ -87,16 +85,23 @@ impl Keeper {
         self.shelf.open.take().map_or(Ok(()), |open| self.load(open.summary.id))
     }
 
-    /// Undo or redo.
-    pub(in crate::workbench) fn step(&mut self, id: ExperimentId, is_back: bool) -> Result<(), Error> {
+    pub(in crate::workbench) fn move_head(&mut self, id: ExperimentId, direction: Direction) -> Result<(), Error> {
         self.require_saved()?;
-        let from = self.open_mut(id)?.revision;
-        let archive = self.archive()?;
-        let Some(to) = if is_back { archive.undo(id, from) } else { archive.redo(id, from) }? else { return Ok(()) };
-        self.load(id)?;
-        if let Some(revision) = self.open_mut(id)?.history.get(from.max(to).index()).cloned() {
-            self.tell(Notice::info(format!("{}: {}", if is_back { "Undone" } else { "Redone" }, revision.change)));
+        let open = self.open_mut(id)?;
+        let (from, history) = (open.revision, open.history.clone());
+        let Some(head) = self.archive()?.move_head(id, from, direction)? else { return Ok(()) };
+        self.load_after(id, history)?;
+        self.report_branch(head);
+        if let Some(revision) = self.open_mut(id)?.history.get(from.max(head.number).index()).cloned() {
+            let done = if direction == Direction::Undo { "Undone" } else { "Redone" };
+            self.tell(Notice::info(format!("{done}: {}", revision.change)));
         }
         Ok(())
+    }
+
+    fn report_branch(&self, head: NewHead) {
+        if let Some(open) = self.shelf.open.as_ref().filter(|_| head.head_was_stale) {
+            self.outbox.send(News::Branched(open.summary.id, open.summary.details.title.clone())).ok();
+        }
     }
 }

@@ -6,7 +6,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
-use super::{Keeper, News};
+use super::{Keeper, News, Patience};
 use crate::Error;
 use crate::workbench::jobs::{Busy, Jobs};
 use crate::workbench::{Notice, Shelf};
@@ -86,7 +86,7 @@ impl Keeper {
                     self.publish();
                 }
                 Err(RecvTimeoutError::Timeout) => jobs.guarded(|| self.watch()).unwrap_or_default(),
-                Err(RecvTimeoutError::Disconnected) => return self.save(true),
+                Err(RecvTimeoutError::Disconnected) => return self.save(Patience::Full),
             }
         }
     }

@@ -13,7 +13,7 @@ pub(super) use link::KeeperLink;
 use super::Notice;
 use super::jobs::Jobs;
 use super::shelf::{Open, Shelf};
-use crate::archive::{Arrival, Imported, Reference, Summary};
+use crate::archive::{Arrival, Imported, Reference, RevisionSummary, Summary};
 use crate::error::ErrorKind;
 use crate::experiment::{Change, RevisionNumber};
 use crate::format::Batch;
@@ -27,6 +27,16 @@ pub(super) enum News {
     Shelf(Box<Shelf>),
     Notice(Notice),
     Look(RevisionNumber),
+    /// Another program's edits of this experiment, by its title, are now on a branch.
+    Branched(ExperimentId, String),
+}
+
+/// How long a save waits for another program that holds the archive.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Patience {
+    /// It is tried again every so often anyway.
+    Short,
+    Full,
 }
 
 pub(super) struct Keeper {
@@ -58,7 +68,7 @@ impl Keeper {
     }
 
     fn require_saved(&mut self) -> Result<(), Error> {
-        self.save(true);
+        self.save(if self.shelf.save_fault.is_some() { Patience::Short } else { Patience::Full });
         if self.unsaved.is_empty() {
             Ok(())
         } else {
@@ -73,7 +83,7 @@ impl Keeper {
             .as_ref()
             .is_some_and(|archive| archive.outside_version().is_ok_and(|now| now != self.seen_version));
         if was_held_up {
-            self.save(false);
+            self.save(Patience::Short);
         } else if !has_changed || !self.unsaved.is_empty() {
             return;
         } else if let Err(error) = self.refresh() {
@@ -99,8 +109,10 @@ impl Keeper {
             }
         };
         let open = self.shelf.open.take().filter(|_| is_first);
-        (self.shelf, self.spare) = (Shelf { path, status: Some(Ok(())), open, ..Shelf::default() }, None);
-        let are_examples_due = offers_examples && archive.setting(HAS_EXAMPLES)?.is_none();
+        let is_read_only = archive.is_read_only();
+        self.shelf = Shelf { path, status: Some(Ok(())), is_read_only, open, ..Shelf::default() };
+        self.spare = None;
+        let are_examples_due = offers_examples && !is_read_only && archive.setting(HAS_EXAMPLES)?.is_none();
         self.refresh()?;
         if are_examples_due {
             if self.shelf.summaries.is_empty() {
@@ -181,11 +193,18 @@ impl Keeper {
     }
 
     pub(super) fn load(&mut self, id: ExperimentId) -> Result<(), Error> {
+        self.load_after(id, Arc::default())
+    }
+
+    /// `history` is the start of its history, which need not be read again.
+    fn load_after(&mut self, id: ExperimentId, mut history: Arc<Vec<Arc<RevisionSummary>>>) -> Result<(), Error> {
         let known = [self.spare.clone(), self.open_case()];
         let archive = self.archive()?;
-        let mut read = || {
+        let read = || {
             // Results from an older solver are shown as missing if they cannot be replaced now.
-            archive.impatiently(|archive| archive.refresh_results(Some(id))).ok();
+            if history.is_empty() {
+                archive.impatiently(|archive| archive.refresh_results(Some(id))).ok();
+            }
             let summary = Arc::new(archive.summary(id)?);
             let head = summary.head.as_ref().map(|head| head.number);
             let known = known.iter().flatten().find(|(reference, _)| *reference == Reference { id, revision: head });
@@ -193,8 +212,10 @@ impl Keeper {
                 Some((head, (_, case))) => (head, case.clone()),
                 None => archive.load(Reference::head(id))?,
             };
-            let history = Arc::new(archive.history(id, 0)?.into_iter().map(Arc::new).collect());
-            let expected = archive.expected_answer(id, revision)?.map(Arc::from);
+            for row in archive.history(id, history.len())? {
+                Arc::make_mut(&mut history).push(Arc::new(row));
+            }
+            let expected = archive.expected_answers(id, revision)?.into_iter().map(Arc::from).collect();
             Ok(Open { summary, revision, case, history, origin: Arc::new(archive.origin(id)?), expected })
         };
         let open = read().inspect_err(|_: &Error| {

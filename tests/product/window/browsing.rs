@@ -76,3 +76,17 @@ fn a_generated_experiment_keeps_a_recipe_that_makes_it_again() {
     let recipe = user.texts().iter().find_map(|text| Some(text.strip_prefix("Made by nimgrove ")?.to_owned())).unwrap();
     assert_eq!(sandbox.ok(&recipe), sandbox.ok("export 1 --format judge"));
 }
+
+#[test]
+fn the_export_key_takes_the_selection_and_a_long_test_is_one_row() {
+    let sandbox = Sandbox::stocked();
+    sandbox.write("many.in", sandbox.ok("gen --problem stair-game --shape path --nodes 4 --cases 30"));
+    sandbox.ok("import many.in --problem stair-game");
+    let mut user = User::opens(&sandbox);
+    user.sees("Open many").sees("Open three").sees_no("Open many, case");
+    user.clicks("Select all")
+        .commands(Key::E)
+        .sees("Export 31 experiments")
+        .enters("Path", sandbox.path("out").to_str().unwrap());
+    assert_eq!(sandbox.names_in("out").len(), 31);
+}

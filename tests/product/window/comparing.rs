@@ -87,4 +87,7 @@ fn from_a_wrong_program_to_a_saved_counterexample() {
         .sees_no("on test")
         .enters("Command", &command)
         .sees("on a saved failure");
+    user.clicks("Start afresh").sees("Wrong answer on test");
+    user.enters("Command", &command.replace(" sum", " always-first")).sees("Wrong answer on test");
+    user.enters("Command", &command.replace(" sum", " silent")).sees("freopen").sees_no("Answered wrongly");
 }

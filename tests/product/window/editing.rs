@@ -1,4 +1,4 @@
-use egui::{Key, vec2};
+use egui::{Event, Key, Modifiers, vec2};
 use serde_json::json;
 
 use super::User;
@@ -133,4 +133,41 @@ fn a_whole_game_with_a_mistake_hints_and_hidden_answers() {
         .sees("You won");
     assert_eq!(sandbox.column("list", "revisions"), json!([1, 1]));
     assert!(sandbox.ok("export 2 --format judge").ends_with("4 0 0\n"));
+}
+
+#[test]
+fn keys_apply_in_order_however_they_fall_into_frames() {
+    let expected = [
+        "Added leaf N+1 under 1",
+        "Set the pile on N+1 from 0 to 71",
+        "Added leaf N+2 under 1",
+        "Set the pile on N+2 from 0 to 8",
+        "Added leaf N+3 under N+2",
+        "Moved the root from 1 to N+2",
+    ];
+    for (nodes, keys_a_frame) in [(3, 100), (3, 1), (30_000, 100), (30_000, 2)] {
+        let sandbox = Sandbox::new();
+        sandbox.write("tree.in", sandbox.ok(&format!("gen --problem christmas-game --shape random --nodes {nodes}")));
+        sandbox.ok("import tree.in --problem christmas-game");
+        let mut user = User::opens(&sandbox);
+        for keys in ["Home", "a", "7", "1", "Enter", "b", "8", "Enter", "a", "Up", "r"].chunks(keys_a_frame) {
+            for name in keys {
+                let event = |pressed| {
+                    let key = Key::from_name(name).unwrap();
+                    Event::Key { key, physical_key: None, pressed, repeat: false, modifiers: Modifiers::NONE }
+                };
+                let text = (name.len() == 1).then(|| Event::Text((*name).to_owned()));
+                user.harness
+                    .input_mut()
+                    .events
+                    .extend([Some(event(true)), text, Some(event(false))].into_iter().flatten());
+            }
+            user.harness.step();
+        }
+        user.settle();
+        let named = |change: &str| {
+            (1..=3).fold(change.to_owned(), |text, n| text.replace(&format!("N+{n}"), &(nodes + n).to_string()))
+        };
+        assert_eq!(sandbox.column("history 1", "change").as_array().unwrap()[1..], expected.map(named));
+    }
 }

@@ -18,6 +18,7 @@ fn changes_from_outside_appear_and_a_rival_only_delays_a_save() {
     rival.execute_batch("COMMIT").unwrap();
     user.waits_for("Saved · revision 4").sees("your edit starts a branch");
     assert_eq!(sandbox.column("history 1", "parent"), json!([null, 1, 2, 3]));
+    user.enters("k", "3").sees("your edit starts a branch").clicks("Dismiss").sees_no("starts a branch");
 }
 
 #[test]
@@ -109,4 +110,29 @@ fn pasting_a_known_test_shows_its_own_answer_and_not_that_of_later_edits() {
     let mut user = User::opens(&sandbox);
     user.pastes(THREE_IN_A_ROW).presses(Key::Enter).sees("Looking at revision 1").clicks("Copy judge's answer");
     assert_eq!(user.copied, "1 0 1\n");
+}
+
+#[test]
+fn closing_says_that_it_waits_for_a_rival_and_then_saves() {
+    let sandbox = Sandbox::stocked();
+    let mut user = User::opens(&sandbox);
+    let rival = sandbox.sql();
+    rival.execute_batch("BEGIN IMMEDIATE").unwrap();
+    user.enters("k", "2").closes().sees("Waiting to save");
+    rival.execute_batch("COMMIT").unwrap();
+    user.waits_for("Saved · revision 2").sees_no("Waiting to save");
+}
+
+#[test]
+fn a_read_only_archive_says_so_and_is_left_as_it_is() {
+    let sandbox = Sandbox::stocked();
+    let mut permissions = sandbox.archive().metadata().unwrap().permissions();
+    permissions.set_readonly(true);
+    std::fs::set_permissions(sandbox.archive(), permissions).unwrap();
+    let before = (sandbox.names_in(""), sandbox.bytes("archive.sqlite"));
+    let mut user = User::opens(&sandbox);
+    user.sees("This archive is read-only").enters("k", "2").sees("Grundy value 1").clicks("Node 3").presses(Key::A);
+    user.sees_no("Node 4").clicks("Compare").clicks("History").sees_no("not saved");
+    drop(user);
+    assert_eq!((sandbox.names_in(""), sandbox.bytes("archive.sqlite")), before);
 }

@@ -1,0 +1,97 @@
+//! Holding what is stored against a fresh solve.
+
+use rusqlite::{Connection, params};
+
+use super::encoding::decode_values;
+use super::revisions::{load_case, load_experiment, row_id, stored_values};
+use super::{Archive, ExperimentId};
+use crate::experiment::RevisionNumber;
+use crate::position::K;
+use crate::progress::Progress;
+use crate::solver::SOLVER_VERSION;
+use crate::{Case, Error};
+
+/// What a check of the whole archive found, in words.
+#[derive(Debug, Default)]
+pub(crate) struct Findings {
+    pub(crate) experiments: usize,
+    pub(crate) revisions: usize,
+    pub(crate) damage: Vec<String>,
+    /// Expected answers that are not ours. They are stored soundly.
+    pub(crate) differing_answers: Vec<String>,
+}
+
+impl Archive {
+    /// Checks every page, and replays and solves every revision.
+    pub(crate) fn check(&self, progress: &Progress) -> Result<Findings, Error> {
+        self.read(|db| {
+            let mut findings = Findings { damage: check_file(db)?, ..Findings::default() };
+            let mut select = db.prepare("SELECT id FROM experiments ORDER BY id")?;
+            let ids: Vec<i64> = select.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?;
+            findings.experiments = ids.len();
+            progress.start(ids.len());
+            for id in ids {
+                if progress.is_cancelled() {
+                    return Err(Error::new("cancelled"));
+                } else if let Err(error) = check_experiment(db, ExperimentId(id), &mut findings) {
+                    findings.damage.push(error.to_string());
+                }
+                progress.advance();
+            }
+            Ok(findings)
+        })
+    }
+}
+
+/// SQLite's own findings about the file.
+fn check_file(db: &Connection) -> Result<Vec<String>, Error> {
+    let sql = "SELECT integrity_check FROM pragma_integrity_check WHERE integrity_check != 'ok'
+                   UNION ALL SELECT 'a row of ' || \"table\" || ' points to a missing one of ' || parent FROM pragma_foreign_key_check";
+    Ok(db.prepare(sql)?.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?)
+}
+
+fn check_experiment(db: &Connection, id: ExperimentId, findings: &mut Findings) -> Result<(), Error> {
+    let experiment = load_experiment(db, id)?;
+    let mut listed = super::listing::history(db, id, 0)?.into_iter();
+    findings.revisions += experiment.revisions.len();
+    experiment.for_each_case(|number, revision, case| {
+        let placed = |fault: &str| format!("experiment {id}: revision {number}: {fault}");
+        findings.differing_answers.extend(revision.differing_answer(case).as_deref().map(placed));
+        findings.damage.extend(revision.wrong_claim(case).as_deref().map(placed));
+        let columns = listed.next().map(|row| (row.problem, row.nodes, row.k, row.root));
+        if columns != Some((case.problem, case.nodes(), case.k().map(K::get), case.position.root())) {
+            findings.damage.push(placed("its columns differ from its position"));
+        }
+        findings.damage.extend(cache_fault(db, id, number, case)?.map(placed));
+        Ok(())
+    })
+}
+
+/// Checks what is stored only to save work.
+fn cache_fault(
+    db: &Connection,
+    id: ExperimentId,
+    number: RevisionNumber,
+    case: &Case,
+) -> Result<Option<&'static str>, Error> {
+    let row = row_id(db, id, number)?;
+    let is_whole: bool =
+        db.prepare_cached("SELECT replay_cost = 0 FROM revisions WHERE id = ?")?.query_row([row], |row| row.get(0))?;
+    if is_whole && load_case(db, id, number)? != *case {
+        return Ok(Some("its stored position differs from its history"));
+    }
+    if stored_values(db, row)?
+        .is_some_and(|blob| decode_values(&blob).ok().as_deref() != Some(case.solution().values()))
+    {
+        return Ok(Some("its stored values at every root are wrong"));
+    }
+    let mut select =
+        db.prepare_cached("SELECT k, winning_roots FROM sweep_counts WHERE revision = ? AND solver_version = ?")?;
+    for count in select.query_map(params![row, SOLVER_VERSION], |row| <(K, i64)>::try_from(row))? {
+        let (k, winning) = count?;
+        if case.at(k, case.position.root).solution().winning_roots() as i64 != winning {
+            return Ok(Some("a stored sweep count is wrong"));
+        }
+    }
+    Ok(None)
+}
