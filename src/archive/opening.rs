@@ -14,7 +14,9 @@ use crate::format::Draft;
 /// Numbered from 1, which is what `user_version` counts. One that has been released is never edited.
 pub(super) const MIGRATIONS: &[&str] = &[include_str!("../../migrations/0001_archive.sql")];
 
-const SETTINGS: &str = "PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA journal_size_limit = 8000000";
+/// The cache, of 64 MB, fills only as needed. With less, a large import keeps writing and reading its own indexes.
+const SETTINGS: &str = "PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA journal_size_limit = 8000000;
+                        PRAGMA cache_size = -65536";
 /// "NimG".
 pub(super) const APPLICATION_ID: i32 = 0x4e69_6d47;
 /// Checking every page of a larger archive on each start would be felt. There SQLite refuses a damaged page when it

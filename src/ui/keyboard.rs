@@ -49,7 +49,7 @@ impl Keyboard {
                 matches!(event, Event::Key { .. } | Event::PointerButton { .. } | Event::ModifiersChanged(_));
             if is_dropped_repeat && matches!(event, Event::Key { .. } | Event::Text(_)) {
                 continue;
-            } else if is_keystroke(&event) || (is_ordered && !self.waiting.is_empty()) {
+            } else if (is_keystroke(&event) && !is_inert(&event)) || (is_ordered && !self.waiting.is_empty()) {
                 self.waiting.push_back(event);
             } else {
                 events.push(event);
@@ -65,6 +65,10 @@ impl Keyboard {
             _ if is_pasting => 0,
             Readiness::Busy => 0,
             Readiness::Typing if self.waiting.front().is_some_and(is_plain_typing) => typed.count(),
+            // The archive takes these in order by itself.
+            Readiness::OneKey if self.waiting.front().is_some_and(is_undo_or_redo) => {
+                self.waiting.iter().take_while(|event| Some(*event) == self.waiting.front() || is_inert(event)).count()
+            }
             Readiness::Typing | Readiness::OneKey => match (self.waiting.front(), self.waiting.get(1)) {
                 (Some(Event::Key { pressed: true, .. }), Some(Event::Text(_))) => 2,
                 (first, _) => usize::from(first.is_some()),
@@ -105,18 +109,28 @@ fn is_keystroke(event: &Event) -> bool {
     )
 }
 
+fn is_undo_or_redo(event: &Event) -> bool {
+    matches!(event, Event::Key { key: Key::Z | Key::Y, modifiers, pressed: true, .. } if modifiers.command)
+}
+
 /// Whether it does nothing on its own.
 fn is_inert(event: &Event) -> bool {
-    matches!(event, Event::Key { pressed: false, .. } | Event::ModifiersChanged(_))
+    use Key::{AltLeft, AltRight, ControlLeft, ControlRight, ShiftLeft, ShiftRight, SuperLeft, SuperRight};
+    const MODIFIERS: [Key; 8] =
+        [AltLeft, AltRight, ControlLeft, ControlRight, ShiftLeft, ShiftRight, SuperLeft, SuperRight];
+    match event {
+        Event::Key { key, pressed, .. } => !pressed || MODIFIERS.contains(key),
+        other => matches!(other, Event::ModifiersChanged(_)),
+    }
 }
 
 /// Whether a text field would keep the keyboard through it.
 fn is_plain_typing(event: &Event) -> bool {
     match event {
-        Event::Key { key, modifiers, pressed: true, .. } => {
+        _ if is_inert(event) => true,
+        Event::Key { key, modifiers, .. } => {
             !modifiers.command && !matches!(key, Key::Enter | Key::Tab | Key::Escape | Key::F1)
         }
-        Event::Text(_) | Event::Ime(_) => true,
-        other => is_inert(other),
+        other => matches!(other, Event::Text(_) | Event::Ime(_)),
     }
 }
