@@ -24,6 +24,11 @@ pub(crate) enum ErrorKind {
     Busy,
     /// Nobody reads the output any more.
     ClosedPipe,
+    PastALimit,
+    /// The input is a program, a picture or the like.
+    NotText,
+    /// A reader's complaint about a text that may well be meant for another reader.
+    Tentative,
     Other,
 }
 
@@ -54,7 +59,12 @@ impl Error {
     }
 
     pub(crate) fn with_advice(self, advice: impl fmt::Display) -> Self {
-        Self { message: format!("{}. {advice}", self.message.trim_end_matches('.')), ..self }
+        let advice = advice.to_string();
+        if advice.is_empty() {
+            self
+        } else {
+            Self { message: format!("{}. {advice}", self.message.trim_end_matches('.')), ..self }
+        }
     }
 
     pub(crate) fn with_flag_advice(self, advice: &'static str) -> Self {
@@ -68,6 +78,10 @@ impl Error {
 
     pub(crate) fn of_kind(self, kind: ErrorKind) -> Self {
         Self { kind, ..self }
+    }
+
+    pub(crate) fn is_past_a_limit(&self) -> bool {
+        self.kind == ErrorKind::PastALimit
     }
 
     pub(crate) fn kind(&self) -> ErrorKind {
@@ -102,7 +116,8 @@ impl std::error::Error for Error {}
 
 impl From<TreeError> for Error {
     fn from(error: TreeError) -> Self {
-        Self::new(error)
+        let is_too_large = matches!(error, TreeError::TooLarge | TreeError::OutOfMemory);
+        Self::new(error).of_kind(if is_too_large { ErrorKind::PastALimit } else { ErrorKind::Other })
     }
 }
 

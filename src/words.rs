@@ -50,6 +50,12 @@ pub(crate) fn shown_path(path: &std::path::Path) -> String {
     one_line(&path.to_string_lossy())
 }
 
+/// White space, and what is as invisible: zero-width spaces, direction marks, a stray byte-order mark, and the
+/// end-of-file mark of DOS.
+pub(crate) fn is_blank(c: char) -> bool {
+    c.is_whitespace() || matches!(c, '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2060}' | '\u{feff}' | '\u{1a}')
+}
+
 /// With the full-width digits of East Asian keyboards as plain ones.
 pub(crate) fn plain_digits(text: &str) -> Cow<'_, str> {
     // In UTF-8 they all start with this byte, which a judge's test never holds.

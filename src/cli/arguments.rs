@@ -122,7 +122,7 @@ pub(super) struct ReadAs {
     /// The judge's problem [default: the only one that fits]
     #[arg(long, value_name = "P", value_parser = problem(), ignore_case = true)]
     problem: Option<Problem>,
-    /// How the tree is written [default: the judge's layout or, in Hackenbush, an edge list]
+    /// How the tree is written [default: the judge's layout or, in Hackenbush, any notation for a tree]
     #[arg(long, value_name = "L", value_parser = one_of(Layout::ALL.to_vec(), Layout::name), ignore_case = true)]
     layout: Option<Layout>,
 }
@@ -143,7 +143,7 @@ pub(super) struct Solve {
     /// Use this k in place of the test's
     #[arg(long, value_parser = parse_k, allow_negative_numbers = true)]
     pub(super) k: Option<K>,
-    /// Root the tree at this node [default: the first in name order]
+    /// Root the tree at this node [default: the one that its notation shows, or the first in name order]
     #[arg(long, value_name = "R", value_parser = Name::parse, allow_negative_numbers = true)]
     pub(super) root: Option<Name>,
     /// Print one JSON object a case
@@ -171,7 +171,7 @@ pub(super) struct Sweep {
 
 #[derive(Args)]
 pub(super) struct Import {
-    /// Tests, fixtures, or folders to search for .in and .ron files; - is standard input
+    /// Tests, answers and fixtures, or folders or zips of them; - is standard input
     #[arg(value_name = "PATH", required = true)]
     pub(super) paths: Vec<PathBuf>,
     #[command(flatten)]
@@ -227,10 +227,10 @@ pub(super) struct Edit {
 
 #[derive(Args)]
 pub(super) struct Verify {
-    /// Fixtures, .in files with a .out or .ans beside them, or folders of those
+    /// Fixtures and tests with their answers, or folders or zips of them
     #[arg(value_name = "PATH")]
     pub(super) paths: Vec<PathBuf>,
-    /// The problem of the .in files [default: the only one that fits]
+    /// The problem of the tests [default: the only one that fits]
     #[arg(long, value_name = "P", value_parser = problem(), ignore_case = true)]
     pub(super) problem: Option<Problem>,
 }

@@ -7,7 +7,7 @@ use serde::{Serialize, Serializer};
 
 use super::arguments::{ReadAs, Solve, Sweep};
 use super::console::{json_line, note, note_cases};
-use crate::format::{Source, sweep_csv, sweep_summary_csv};
+use crate::format::{Source, TestFile, sweep_csv, sweep_summary_csv};
 use crate::position::{DEFAULT_KS, K};
 use crate::progress::Progress;
 use crate::solver::{Board, Grundy, Move, Wide};
@@ -18,7 +18,7 @@ fn read(file: &Path, read_as: &ReadAs) -> Result<Vec<Case>, Error> {
     if file == Path::new("-") && std::io::IsTerminal::is_terminal(&std::io::stdin()) {
         note("Reading the test from the keyboard. End it with Ctrl+D, or Ctrl+Z on Windows.");
     }
-    let (cases, notes) = Source::with_file(file, |source| source.cases(read_as.hints()))?;
+    let (cases, notes) = Source::with_file(&TestFile::alone(file), |source| source.cases(read_as.hints()))?;
     notes.iter().for_each(note);
     Ok(cases)
 }

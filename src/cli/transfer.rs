@@ -7,7 +7,8 @@ use super::arguments::{Export, Import, Verify};
 use super::console::{despite_closed_pipe, note, note_cases, report, with_bar};
 use super::{ArchivePlace, Status};
 use crate::archive::{Arrival, Imported, Reference};
-use crate::format::{Batch, Hints, Source, find_tests, remove_unfinished_drafts};
+use crate::experiment::Details;
+use crate::format::{Batch, Hints, Source, TestSet, remove_unfinished_drafts};
 use crate::progress::Progress;
 use crate::signals::before_interrupt;
 use crate::words::{counted, one_line};
@@ -19,16 +20,17 @@ fn for_each_test(
     hints: Hints,
     mut take: impl FnMut(&Path, Batch) -> Result<Status, Error>,
 ) -> Result<Status, Error> {
-    let (tests, progress) = (find_tests(paths), Progress::default());
-    progress.start(tests.len());
+    let (set, progress) = (TestSet::find(paths), Progress::default());
+    set.notes.iter().for_each(note);
+    let mut worst = set.faults.iter().map(report).max().unwrap_or(Status::Done);
+    progress.start(set.tests.len());
     with_bar("files", &progress, || {
-        let mut worst = Status::Done;
-        for test in tests {
-            let read = test.and_then(|path| Ok((Source::with_file(&path, |source| source.batch(hints))?, path)));
-            worst = worst.max(match read {
-                Ok((batch, path)) => {
+        for test in &set.tests {
+            let path = &test.input.path;
+            worst = worst.max(match Source::with_file(test, |source| source.batch(hints)) {
+                Ok(batch) => {
                     batch.notes.iter().for_each(|remark| note(format!("{}: {remark}", path.display())));
-                    take(&path, batch)?
+                    take(path, batch)?
                 }
                 Err(error) => report(&error),
             });
@@ -48,6 +50,9 @@ fn say_all(out: &mut dyn Write, lines: impl IntoIterator<Item = impl AsRef<str>>
 }
 
 pub(super) fn import(import: &Import, place: &ArchivePlace, out: &mut dyn Write) -> Result<Status, Error> {
+    let mut given = Details::titled(import.title.as_deref().unwrap_or_default());
+    given.add_tags(&import.tags);
+    given.check_limits()?;
     // It is opened only when there is something to add, so bad input does not even create it.
     let mut opened: Option<Archive> = None;
     for_each_test(&import.paths, import.read_as.hints(), |path, mut batch| {

@@ -1,11 +1,11 @@
 //! Experiments, their revisions, the edits between those, and comparing two of them.
 
 mod comparison;
+mod details;
 mod edit;
 mod replay;
 mod step;
 
-use std::collections::BTreeSet;
 use std::fmt;
 use std::num::NonZeroU32;
 
@@ -13,12 +13,12 @@ use jiff::Timestamp;
 use uuid::Uuid;
 
 pub(crate) use comparison::Comparison;
+pub(crate) use details::{Details, TextLimit};
 pub(crate) use edit::{Change, Edit};
 pub(crate) use replay::Replay;
 pub(crate) use step::Step;
 
 use crate::solver::Grundy;
-use crate::words::one_line;
 use crate::{Case, Error};
 
 /// A revision's number in its experiment, from 1.
@@ -48,27 +48,6 @@ impl RevisionNumber {
 impl fmt::Display for RevisionNumber {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(f)
-    }
-}
-
-/// What a user writes about an experiment.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Details {
-    pub(crate) title: String,
-    pub(crate) notes: String,
-    pub(crate) link: String,
-    pub(crate) tags: BTreeSet<String>,
-}
-
-impl Details {
-    pub(crate) fn titled(title: &str) -> Self {
-        let title = one_line(title);
-        Self { title: if title.trim().is_empty() { "Untitled" } else { title.trim() }.to_owned(), ..Self::default() }
-    }
-
-    pub(crate) fn add_tags(&mut self, tags: impl IntoIterator<Item = impl AsRef<str>>) {
-        let tidied = tags.into_iter().map(|tag| one_line(tag.as_ref()).trim().to_owned());
-        self.tags.extend(tidied.filter(|tag| !tag.is_empty()));
     }
 }
 

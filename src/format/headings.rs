@@ -2,18 +2,25 @@
 
 use super::scanner::{Scanner, Token};
 use crate::Error;
+use crate::words::is_blank;
 
-/// Inside the first code fence, if the text has one.
-pub(super) fn inside_fence(text: &str) -> Scanner<'_> {
-    let mut scanner = Scanner::new(text);
-    let first_tick = memchr::memchr(b'`', text.as_bytes()).unwrap_or(text.len());
-    let mut fences = text[first_tick..].match_indices("```").map(|(at, _)| first_tick + at);
-    if let (Some(opening), Some(closing)) = (fences.next(), fences.next()) {
-        scanner = Scanner::new(&text[..closing]).from(opening);
-        scanner.skip_line();
-        if scanner.bytes_left() == 0 {
-            scanner.at = opening + "```".len().min(closing - opening);
-        }
+/// A test is looked for only this far down.
+const MOST_HEADINGS: usize = 1000;
+
+/// The text or, if it has code fences, what is inside the first, with a note if there are more.
+pub(super) fn inside_fence<'a>(text: &'a str, notes: &mut Vec<String>) -> Scanner<'a> {
+    let mut fences = memchr::memmem::find_iter(text.as_bytes(), "```");
+    let (Some(opening), Some(closing)) = (fences.next(), fences.next()) else {
+        return Scanner::new(text.trim_end_matches(is_blank));
+    };
+    let mut scanner = Scanner::new(&text[..closing]).from(opening);
+    scanner.skip_line();
+    if scanner.bytes_left() == 0 {
+        scanner.at = opening + "```".len();
+    }
+    if let Some(second) = fences.next() {
+        let line = Scanner::new(text).line_of(second);
+        notes.push(format!("Only the first code block is read; the one at line {line} and any after it are left out."));
     }
     scanner
 }
@@ -25,11 +32,11 @@ pub(super) fn is_heading(line: Scanner<'_>) -> bool {
 }
 
 /// Skips the headings above a test.
-pub(super) fn find_start(text: &str) -> Result<Scanner<'_>, Error> {
-    let mut scanner = inside_fence(text);
+pub(super) fn find_start(mut scanner: Scanner<'_>) -> Result<Scanner<'_>, Error> {
     let mut previous_pair: Vec<Token<'_>> = Vec::new();
     let Some(first) = scanner.peek() else { return Err(Error::new("the input is empty")) };
-    while let Some(token) = scanner.peek() {
+    for _ in 0..MOST_HEADINGS {
+        let Some(token) = scanner.peek() else { break };
         let line: Vec<_> = scanner.rest_of_line().take(5).collect();
         if !is_heading(scanner) {
             if token.gap.opens || line.get(1).is_some_and(|second| second.gap.link) {
@@ -41,7 +48,13 @@ pub(super) fn find_start(text: &str) -> Result<Scanner<'_>, Error> {
         if line.len() == 5 && line[1].gap.label && !line[1].gap.opens && line[1..].iter().all(Token::is_number) {
             return Ok(scanner.from(line[1].start));
         }
-        // Rows of two that share a name are an edge list of words, not headings.
+        // What is drawn or listed is no heading, and the numbers below it are no test.
+        if line.iter().any(|token| token.gap.opens && token.is_number())
+            && scanner.from(token.start).line().contains('=')
+        {
+            break;
+        }
+        // Nor are rows of two that share a name.
         let pair = if line.len() == 2 { line } else { Vec::new() };
         if pair.iter().any(|token| previous_pair.iter().any(|earlier| earlier.raw == token.raw && !token.is_number())) {
             break;

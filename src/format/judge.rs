@@ -8,7 +8,7 @@ use super::headings::is_heading;
 use super::scanner::Scanner;
 use crate::position::{K, NumberFault, Position, not_a_number, parse_k, parse_pile, whole_number};
 use crate::problem::CaseCount;
-use crate::tree::{Edge, Fault, MAX_NODES, Name, Names, NodeId, Tree, TreeError};
+use crate::tree::{Edge, Fault, MAX_NODES, Name, Names, NodeId, Tree, TreeBuilder, TreeError};
 use crate::words::{counted, grouped};
 use crate::{Case, Error, Problem};
 
@@ -42,13 +42,7 @@ impl Grammar {
     }
 }
 
-/// A failed reading, and how far it got. Of several, the one that got furthest is reported.
-pub(super) struct Refusal {
-    pub(super) error: Error,
-    pub(super) reached: usize,
-}
-
-pub(super) fn read(start: Scanner<'_>, grammar: Grammar, notes: &mut Vec<String>) -> Result<Vec<Case>, Refusal> {
+pub(super) fn read(start: Scanner<'_>, grammar: Grammar, notes: &mut Vec<String>) -> Result<Vec<Case>, Error> {
     // A lone number followed by a row of two is `n` and an edge, not a case count.
     let mut second_line = start;
     second_line.skip_line();
@@ -63,10 +57,10 @@ pub(super) fn read(start: Scanner<'_>, grammar: Grammar, notes: &mut Vec<String>
         let mut reader = Reader { scanner: start, grammar };
         match reader.test(has_count, notes) {
             Ok(cases) => return Ok(cases),
-            Err(error) => first_refusal = first_refusal.or(Some(Refusal { error, reached: reader.scanner.at })),
+            Err(error) => first_refusal = first_refusal.or(Some(error)),
         }
     }
-    Err(first_refusal.unwrap_or(Refusal { error: Error::new("the input is empty"), reached: 0 }))
+    Err(first_refusal.unwrap_or_else(|| Error::new("the input is empty")))
 }
 
 /// Gives a tree's fault its line. `offset_of` finds an edge in the text by its index.
@@ -119,14 +113,14 @@ fn explain_missing_rows(error: Error, mut scanner: Scanner<'_>, count: usize) ->
             if rows == 0
                 || token.is_ellipsis()
                 || token.is_comment()
-                || scanner.rest_of_line().any(|token| token.is_ellipsis())
+                || scanner.rest_of_line().take(10_000).any(|token| token.is_ellipsis())
             {
                 break;
             }
-            let (length, mut next_row) = (scanner.rest_of_line().count(), scanner.from(token.start));
+            let (length, mut next_row) = (scanner.rest_of_line().take(3).count(), scanner.from(token.start));
             next_row.skip_line();
             if length > 2 && token.gap.line_break && next_row.rest_of_line().take(3).count() == 2 {
-                return scanner.not_an_edge(token.start, length);
+                return scanner.not_an_edge(token.start, scanner.rest_of_line());
             }
             return error.with_advice(format!(
                 "{} need {}, but the rows of two end after {}.",
@@ -196,7 +190,8 @@ impl<'a> Reader<'a> {
         let (Some(token), Some(last)) = (self.scanner.peek(), cases.last()) else { return Ok(None) };
         self.scanner.refuse_ellipsis(&token)?;
         let names_a_node = Name::parse(&token.text()).is_ok_and(|name| last.names.find(&name).is_some());
-        if token.gap.line_break && is_heading(self.scanner) && !names_a_node {
+        let has_words = token.is_comment() || self.scanner.from(token.start).line().contains(char::is_alphabetic);
+        if token.gap.line_break && is_heading(self.scanner) && has_words && !names_a_node {
             let (line, heading) = (self.scanner.line_of(token.start), self.scanner.quote(token.start));
             return Ok(Some(format!("The test ends above line {line} ({heading}); the rest is left out.")));
         }
@@ -305,23 +300,32 @@ impl<'a> Reader<'a> {
 
     fn named_edges(&mut self, count: usize) -> Result<(Names, Vec<Edge>), Error> {
         let first_edge = self.scanner;
-        let mut ends: Vec<Name> = Vec::new();
-        while ends.len() < 2 * (count - 1) {
-            if { self.scanner }.field().is_none() {
-                return Err(too_few(count - 1, "edge", ends.len() / 2));
+        let mut builder = TreeBuilder::default();
+        while builder.edges.len() < count - 1 {
+            let mut end = || {
+                if { self.scanner }.field().is_none() {
+                    return Err(too_few(count - 1, "edge", builder.edges.len()));
+                }
+                Ok(builder.key(self.parsed("a node", |text| Ok(Name::parse(text)?))?))
+            };
+            let edge = [end()?, end()?];
+            builder.add_edge(edge)?;
+        }
+        let tree = builder.build().map_err(|error| {
+            let mut seen = rustc_hash::FxHashSet::default();
+            let ends = builder.edges.as_flattened();
+            match ends.iter().position(|&end| seen.insert(end) && seen.len() > count) {
+                Some(index) => {
+                    let (name, count) = (builder.name(ends[index]), counted(count, "node"));
+                    first_edge.error_at(
+                        offset_of_field(first_edge, index),
+                        format!("node {name} is one too many: there are {count}"),
+                    )
+                }
+                None => locate(error, first_edge, |index| offset_of_field(first_edge, 2 * index)),
             }
-            ends.push(self.parsed("a node", |text| Ok(Name::parse(text)?))?);
-        }
-        let names = Names::collect(ends.clone());
-        if names.len() > count {
-            let mut seen = std::collections::BTreeSet::new();
-            let index = ends.iter().position(|name| seen.insert(name) && seen.len() > count).unwrap_or(0);
-            let message = format!("node {} is one too many: there are {}", ends[index], counted(count, "node"));
-            return Err(first_edge.error_at(offset_of_field(first_edge, index), message));
-        }
-        let find = |name: &Name| names.find(name).unwrap_or_default();
-        let edges = ends.chunks_exact(2).map(|pair| [find(&pair[0]), find(&pair[1])]).collect();
-        Ok((names, edges))
+        })?;
+        Ok((Names::clone(tree.names()), tree.edges().to_vec()))
     }
 
     fn piles(&mut self, count: usize) -> Result<Vec<u64>, Error> {

@@ -1,21 +1,24 @@
 //! Text in and out: judges' layouts, loose trees, RON, CSV, DOT and SVG.
 
+mod cursor;
 mod database;
 mod dot;
 mod draft;
-mod edge_list;
 mod fixture;
 mod headings;
 mod input;
 mod judge;
 mod judge_writer;
+mod line_fit;
+mod notation;
 mod output;
-mod parents;
+mod pairing;
 mod picture;
 mod reading;
 mod scanner;
 mod source;
 mod table;
+mod test_set;
 #[cfg(test)]
 mod tests;
 
@@ -31,8 +34,9 @@ pub(crate) use judge_writer::{judge_text, pane_text};
 pub(crate) use output::{check_output, database_draft, file_name_for, write_whole};
 use picture::{png, svg};
 pub(crate) use reading::{Hints, Layout, Reading, read_pane};
-pub(crate) use source::{Batch, Source, find_tests};
+pub(crate) use source::{Batch, Source};
 pub(crate) use table::{roots_csv, sweep_csv, sweep_summary_csv};
+pub(crate) use test_set::{TestFile, TestSet};
 
 use crate::experiment::Details;
 use crate::{Case, Error, Experiment};

@@ -103,7 +103,8 @@ fn buffered<T>(sink: impl Write, write: impl FnOnce(&mut dyn Write) -> Result<T,
 
 /// A title as part of a file name: letters and digits only, so that it cannot leave its folder.
 pub(crate) fn file_name_for(title: &str) -> String {
-    let words: Vec<&str> = title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let words: Vec<&str> =
+        title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).take(48).collect();
     let name: String = words.join("-").to_lowercase().chars().take(48).collect();
     if name.is_empty() { "experiment".to_owned() } else { name }
 }

@@ -2,43 +2,42 @@
 
 use std::sync::Arc;
 
-use super::edge_list::Rows;
-use super::headings::find_start;
-use super::judge::{self, Grammar, Refusal};
+use super::check_size;
+use super::headings::{find_start, inside_fence};
+use super::judge::{self, Grammar};
+use super::line_fit::{LineFit, RowShapes};
+use super::notation::{self, BareTree, Trust, parents};
 use super::scanner::Scanner;
-use super::{check_size, parents};
+use crate::error::ErrorKind;
 use crate::position::Position;
 use crate::problem::CaseCount;
 use crate::tree::{NodeId, Tree};
 use crate::words::{counted, plain_digits};
 use crate::{Case, Error, Problem};
 
+const JUDGES_LAYOUT: &str = "the judge's layout";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Layout {
     Judge,
+    /// A bare tree, in whichever notation fits.
+    Tree,
+    /// The same, but no row is taken for a header or a root mark, and no name is doubted.
     Edges,
     Parents0,
     Parents1,
 }
 
 impl Layout {
-    pub(crate) const ALL: [Self; 4] = [Self::Judge, Self::Edges, Self::Parents0, Self::Parents1];
+    pub(crate) const ALL: [Self; 5] = [Self::Judge, Self::Tree, Self::Edges, Self::Parents0, Self::Parents1];
 
     pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Judge => "judge",
+            Self::Tree => "tree",
             Self::Edges => "edges",
             Self::Parents0 => "parents0",
             Self::Parents1 => "parents1",
-        }
-    }
-
-    pub(crate) fn describe(self) -> &'static str {
-        match self {
-            Self::Judge => "the judge's layout",
-            Self::Edges => "a list of edges",
-            Self::Parents0 => "parents, counted from 0",
-            Self::Parents1 => "parents, counted from 1",
         }
     }
 }
@@ -54,12 +53,13 @@ pub(crate) struct Hints {
 pub(crate) struct Reading {
     /// One or more, all of one problem.
     pub(crate) cases: Vec<Case>,
-    pub(crate) layout: Layout,
+    /// As it follows "read as".
+    pub(crate) notation: &'static str,
     pub(crate) notes: Vec<String>,
 }
 
 impl Problem {
-    /// Reads a test: in this problem's judge layout or, in Hackenbush, as a plain list of edges.
+    /// Reads a test: in this problem's judge layout or, in Hackenbush, as a bare tree in any known notation.
     ///
     /// # Errors
     /// The text is no such test. The error names the cause, and the line where there is one.
@@ -100,106 +100,165 @@ impl Reading {
         let text = &*plain_digits(text);
         let problems: Vec<Problem> = hints.problem.map_or_else(|| Problem::all().collect(), |problem| vec![problem]);
         let mut notes = Vec::new();
-        let (layout, position) = match hints.layout {
-            None | Some(Layout::Judge) => return Self::unprompted(text, &problems, hints.layout.is_none()),
-            Some(Layout::Edges) => (Layout::Edges, Position::new(Rows::scan(text, true)?.tree(&mut notes)?)),
-            Some(Layout::Parents0) => (Layout::Parents0, parents::read(text, 0, &mut notes)?),
-            Some(Layout::Parents1) => (Layout::Parents1, parents::read(text, 1, &mut notes)?),
+        let body = inside_fence(text, &mut notes);
+        // However many blank lines there are, they are passed only once.
+        let body = body.lines().next().unwrap_or(body.from(body.text().len()));
+        body.refuse_endless_word()?;
+        let in_no_notation = || {
+            Err(Error::new(if body.peek().is_none() {
+                "the input is empty"
+            } else {
+                "this is in no notation for a tree that is known"
+            }))
         };
-        Ok(problems.into_iter().map(|problem| Self::bare(problem, &position, layout, &notes)).collect())
+        let bare = |tree: BareTree| problems.iter().map(|&problem| Self::bare(problem, &tree)).collect();
+        let mut readings = match hints.layout {
+            None => Self::unprompted(body, &problems),
+            Some(Layout::Judge) => Self::in_judges_layout(body, &problems),
+            Some(Layout::Tree) => notation::read(body, Trust::Doubting).unwrap_or_else(in_no_notation).map(bare),
+            Some(Layout::Edges) => notation::read(body, Trust::Literal).unwrap_or_else(in_no_notation).map(bare),
+            Some(Layout::Parents0) => parents::read(body, 0).map(bare),
+            Some(Layout::Parents1) => parents::read(body, 1).map(bare),
+        }?;
+        readings.iter_mut().for_each(|reading| reading.notes.extend(notes.clone()));
+        Ok(readings)
     }
 
-    fn bare(problem: Problem, position: &Position, layout: Layout, notes: &[String]) -> Self {
-        let mut notes = notes.to_vec();
+    /// Its notes, led by one on its notation unless that is the judge's.
+    pub(crate) fn notes_with_notation(&self) -> Vec<String> {
+        let case = &self.cases[0];
+        let notation = format!(
+            "Read as {}: {}, with root {}.",
+            self.notation,
+            counted(case.nodes(), "node"),
+            case.position.root()
+        );
+        (self.notation != JUDGES_LAYOUT).then_some(notation).into_iter().chain(self.notes.clone()).collect()
+    }
+
+    fn bare(problem: Problem, tree: &BareTree) -> Self {
+        let mut notes = tree.notes.clone();
         if problem.has_piles() {
             notes.push("A bare tree has no piles, so every pile is 1, and k is 1 unless it is given.".to_owned());
         }
-        Self { cases: vec![Case::new(problem, position.clone())], layout, notes }
+        Self { cases: vec![Case::new(problem, tree.position.clone())], notation: tree.notation, notes }
     }
 
-    /// A complete reading in a judge's layout wins. Failing that, Hackenbush takes an edge list.
-    fn unprompted(text: &str, problems: &[Problem], may_be_edges: bool) -> Result<Vec<Self>, Error> {
-        let start = find_start(text);
-        let fitting = |&problem: &Problem| {
-            let (start, mut notes) = (start.clone().ok()?, Vec::new());
-            let cases = judge::read(start, Grammar { explains: false, ..Grammar::of(problem) }, &mut notes).ok()?;
-            if may_be_edges && !problem.has_piles() && is_also_edge_list(text, start) {
-                notes.push(
-                    "This is read in the judge's layout. It could also be a list of edges: for that, choose the \
-                     layout \"edges\"."
-                        .to_owned(),
-                );
+    /// A complete reading in a judge's layout wins. Failing that, a game with nothing but a tree takes any notation.
+    fn unprompted(body: Scanner<'_>, problems: &[Problem]) -> Result<Vec<Self>, Error> {
+        let takes_bare = |problem: &Problem| !problem.has_piles();
+        let read_bare = || problems.iter().any(takes_bare).then(|| notation::read(body, Trust::Doubting)).flatten();
+        let mut readings = Self::fitting(body, problems);
+        // What the judge's reader skips may be the heading of a table, the rest of an outline, or a colon that matters.
+        let has_marks = body.rest().chars().take(4096).any(|c| !c.is_ascii_digit() && !c.is_whitespace());
+        if !readings.is_empty()
+            && has_marks
+            && matches!(read_bare(), Some(Ok(tree)) if tree.notation != notation::EDGE_LIST)
+        {
+            readings.clear();
+        }
+        let starts_with_pair = || find_start(body).is_ok_and(|start| start.rest_of_line().take(3).count() == 2);
+        let may_be_bare =
+            || starts_with_pair() || body.lines().nth(1).is_some_and(|second| second.rest().starts_with([' ', '\t']));
+        for reading in readings.iter_mut().filter(|reading| takes_bare(&reading.problem()) && may_be_bare()) {
+            // `1 3`, `0 1`, `1 2` is both one case of three nodes and three edges.
+            if let Some(Ok(tree)) = read_bare() {
+                let notation = tree.notation;
+                reading.notes.push(format!("This is read in the judge's layout. It could also be {notation}: for that, choose the layout \"tree\"."));
             }
-            Some(Self { cases, layout: Layout::Judge, notes })
+        }
+        if !readings.is_empty() {
+            return Self::settled_by_lines(readings, body, problems);
+        }
+        let pointer = "For a bare tree, give --layout tree, edges, parents0 or parents1.";
+        match read_bare() {
+            Some(Ok(tree)) => {
+                Ok(problems.iter().copied().filter(takes_bare).map(|problem| Self::bare(problem, &tree)).collect())
+            }
+            Some(Err(error)) if error.is_past_a_limit() => Err(error),
+            Some(Err(error)) if error.kind() != ErrorKind::Tentative && !keeps_to_a_layout(body, problems) => {
+                Err(error)
+            }
+            _ if body.peek().is_none() => Err(likeliest_error(body, problems)),
+            Some(Err(error)) if error.line().is_some() && problems.len() == 1 => Err(likeliest_error(body, problems)
+                .with_advice(format!("As a bare tree: {error}."))
+                .with_flag_advice(pointer)),
+            _ => Err(likeliest_error(body, problems).with_flag_advice(pointer)),
+        }
+    }
+
+    fn in_judges_layout(body: Scanner<'_>, problems: &[Problem]) -> Result<Vec<Self>, Error> {
+        let readings = Self::fitting(body, problems);
+        if readings.is_empty() {
+            Err(likeliest_error(body, problems))
+        } else {
+            Self::settled_by_lines(readings, body, problems)
+        }
+    }
+
+    /// By their numbers alone.
+    fn fitting(body: Scanner<'_>, problems: &[Problem]) -> Vec<Self> {
+        let Ok(start) = find_start(body) else { return Vec::new() };
+        let read = |&problem: &Problem| {
+            let mut notes = Vec::new();
+            let cases = judge::read(start, Grammar { explains: false, ..Grammar::of(problem) }, &mut notes).ok()?;
+            Some(Self { cases, notation: JUDGES_LAYOUT, notes })
         };
         // The commonest go last, so that they reuse the memory of the attempts that failed.
-        let mut readings: Vec<Self> = problems.iter().rev().filter_map(fitting).collect();
+        let mut readings: Vec<Self> = problems.iter().rev().filter_map(read).collect();
         readings.reverse();
-        if let (Ok(start), [only]) = (&start, readings.as_slice())
-            && problems.len() > 1
-            && is_laid_out_otherwise(*start, only.problem())
-        {
-            let error = likeliest_error(*start, problems)
-                .with_advice(format!("Its numbers also fit {}, if the lines are ignored.", only.problem()));
-            return Err(error.with_flag_advice("To read it so, give --problem."));
-        } else if !readings.is_empty() {
+        readings
+    }
+
+    /// Numbers can fit another problem by chance, and the lines then tell which was meant.
+    fn settled_by_lines(mut readings: Vec<Self>, body: Scanner<'_>, problems: &[Problem]) -> Result<Vec<Self>, Error> {
+        let start = find_start(body)?;
+        // By chance only small texts fit.
+        if problems.len() == 1 || (readings.len() == 1 && start.bytes_left() > 10_000) {
             return Ok(readings);
         }
-        let hackenbush: Vec<Problem> = problems.iter().copied().filter(|problem| !problem.has_piles()).collect();
-        let rows = (may_be_edges && !hackenbush.is_empty()).then(|| Rows::scan(text, false));
-        match rows {
-            Some(Ok(rows)) if rows.is_edge_list() => {
-                let mut notes = Vec::new();
-                let position = Position::new(rows.tree(&mut notes)?);
-                Ok(hackenbush
-                    .into_iter()
-                    .map(|problem| Self::bare(problem, &position, Layout::Edges, &notes))
-                    .collect())
-            }
-            Some(Err(error)) if error == crate::tree::TreeError::TooLarge.into() => Err(error),
-            _ => {
-                let error = start.map_or_else(|error| error, |start| likeliest_error(start, problems));
-                let pointer = "For a bare edge list or parent array, give --layout edges, parents0 or parents1.";
-                Err(if may_be_edges && Scanner::new(text).peek().is_some() {
-                    error.with_flag_advice(pointer)
-                } else {
-                    error
-                })
-            }
+        let shapes = RowShapes::of(start);
+        let keeps_to_lines = |problem: Problem| shapes.fit(Grammar::of(problem)).is_whole;
+        if readings.iter().map(Self::problem).any(keeps_to_lines) {
+            readings.retain(|reading| keeps_to_lines(reading.problem()));
+        } else if let [only] = readings.as_slice()
+            && (problems.iter().copied().any(keeps_to_lines)
+                || (!only.problem().entry().input.k && shapes.starts_with_two_pairs()))
+        {
+            let advice = format!("Its numbers also fit {}, if the lines are ignored.", only.problem());
+            return Err(likeliest_error(body, problems)
+                .with_advice(advice)
+                .with_flag_advice("To read it so, give --problem."));
         }
+        Ok(readings)
     }
 }
 
-/// `1 3`, `0 1`, `1 2` is both one case of three nodes and three edges.
-fn is_also_edge_list(text: &str, start: Scanner<'_>) -> bool {
-    start.rest_of_line().take(3).count() == 2
-        && Rows::scan(text, false).is_ok_and(|rows| rows.is_edge_list() && rows.tree(&mut Vec::new()).is_ok())
+/// Whether the lines are all as in some judge's test, which is then what the text is meant as.
+fn keeps_to_a_layout(body: Scanner<'_>, problems: &[Problem]) -> bool {
+    let shapes = find_start(body).map(RowShapes::of);
+    let fits =
+        |shapes: RowShapes| problems.iter().map(|&problem| shapes.fit(Grammar::of(problem))).any(LineFit::is_sure);
+    shapes.is_ok_and(fits)
 }
 
-/// A broken test of `n k` and edges can, by chance, be a complete one of a problem that has neither.
-fn is_laid_out_otherwise(start: Scanner<'_>, problem: Problem) -> bool {
-    let (input, mut second_line) = (problem.entry().input, start);
-    second_line.skip_line();
-    !input.k && [start, second_line].iter().all(|line| line.rest_of_line().take(3).count() == 2)
-}
-
-/// The error of the problem whose first line fits, and among those of the one that read furthest.
-fn likeliest_error(start: Scanner<'_>, problems: &[Problem]) -> Error {
-    let first_line = start.rest_of_line().take(3).count();
-    let fits_first_line = |problem: Problem| first_line == 1 + usize::from(problem.entry().input.k);
-    let refusal =
-        |&problem: &Problem| Some((problem, judge::read(start, Grammar::of(problem), &mut Vec::new()).err()?));
-    let likeliest = problems
-        .iter()
-        .rev()
-        .filter_map(refusal)
-        .max_by_key(|(problem, refusal)| (fits_first_line(*problem), refusal.reached));
-    match likeliest {
-        None => Error::new("no problem fits"),
-        Some((_, Refusal { error, .. })) if problems.len() == 1 => error,
-        Some((problem, Refusal { error, .. })) => {
-            error.with_advice(format!("That is as {problem}, the likeliest problem."))
-        }
+/// The error of the problem whose layout the lines keep to for longest.
+fn likeliest_error(body: Scanner<'_>, problems: &[Problem]) -> Error {
+    let start = match find_start(body) {
+        Ok(start) => start,
+        Err(error) => return error,
+    };
+    let error_as = |problem: Problem| judge::read(start, Grammar::of(problem), &mut Vec::new()).err();
+    let shapes = RowShapes::of(start);
+    let mut ranked: Vec<_> = problems.iter().map(|&problem| (shapes.fit(Grammar::of(problem)), problem)).collect();
+    ranked.sort_by_key(|&(fit, _)| std::cmp::Reverse(fit));
+    ranked.retain(|(fit, _)| fit.rows > 0 || problems.len() == 1);
+    match ranked.into_iter().find_map(|(_, problem)| Some((problem, error_as(problem)?))) {
+        Some((_, error)) if problems.len() == 1 => error,
+        Some((problem, error)) => error.with_advice(format!("That is as {problem}, the likeliest problem.")),
+        None => start
+            .error_at(start.at, format!("no problem's test starts with a line like {}", start.quote(start.at)))
+            .with_advice("Choose a problem to see what it lacks."),
     }
 }
 
@@ -208,10 +267,10 @@ pub(crate) fn read_pane(text: &str, shown: &Case) -> Result<Case, Error> {
     check_size(text.len() as u64)?;
     let text = &*plain_digits(text);
     let grammar = Grammar { free_names: true, ..super::judge_writer::pane_grammar(shown) };
-    let (start, mut notes) = (find_start(text)?, Vec::new());
+    let (start, mut notes) = (find_start(inside_fence(text, &mut Vec::new()))?, Vec::new());
     let mut read = |case_count: CaseCount| judge::read(start, Grammar { case_count, ..grammar }, &mut notes);
     // The pane shows no case count, but a test pasted into it may have one.
-    let cases = read(CaseCount::Never).or_else(|refusal| read(grammar.case_count).map_err(|_| refusal.error))?;
+    let cases = read(CaseCount::Never).or_else(|refusal| read(grammar.case_count).map_err(|_| refusal))?;
     let [case] = cases.as_slice() else {
         return Err(Error::new("the pane holds one case; paste a test of several outside it"));
     };

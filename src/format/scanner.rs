@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::Error;
-use crate::words::{counted, elided, one_line};
+use crate::words::{counted, elided, is_blank, one_line};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Scanner<'a> {
@@ -67,7 +67,7 @@ impl<'a> Token<'a> {
     }
 }
 
-fn starts_comment(text: &str) -> bool {
+pub(super) fn starts_comment(text: &str) -> bool {
     const SPOILT_CELLS: [&str; 7] = ["#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!"];
     let starts_with_any = |starts: &[&str]| starts.iter().any(|start| text.starts_with(start));
     starts_with_any(&["#", "//", "```", "~~~"]) && !starts_with_any(&SPOILT_CELLS)
@@ -75,11 +75,11 @@ fn starts_comment(text: &str) -> bool {
 
 const LINE_BREAKS: [char; 7] = ['\n', '\r', '\u{b}', '\u{c}', '\u{85}', '\u{2028}', '\u{2029}'];
 
-fn is_line_break(c: char) -> bool {
+pub(super) fn is_line_break(c: char) -> bool {
     LINE_BREAKS.contains(&c)
 }
 
-fn is_dash(c: char) -> bool {
+pub(super) fn is_dash(c: char) -> bool {
     matches!(c, '-' | '‐' | '‑' | '–' | '—' | '−' | '→' | '↔' | '<' | '>')
 }
 
@@ -92,9 +92,7 @@ fn separates(c: char, gap: &mut Gap) -> bool {
         ')' | ']' | '}' | '）' | '】' => gap.closes = true,
         '=' | ':' | '：' => gap.label = true,
         '→' | '↔' => gap.link = true,
-        // Zero-width spaces, direction marks, stray byte-order marks, and the end-of-file mark of DOS.
-        '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2060}' | '\u{feff}' | '\u{1a}' | '`' => {}
-        _ => return c.is_whitespace(),
+        _ => return is_blank(c) || c == '`',
     }
     true
 }
@@ -166,11 +164,19 @@ impl<'a> Scanner<'a> {
         let mut gap = Gap { line_break: self.at == 0, ..Gap::default() };
         loop {
             let rest = &self.text[self.at..];
+            let spaces = rest.len() - rest.trim_ascii_start().len();
+            if spaces > 0 {
+                let has = |a: u8, b: u8| memchr::memchr2(a, b, &rest.as_bytes()[..spaces]).is_some();
+                gap.line_break |= has(b'\n', b'\r') || has(b'\x0c', b'\x0c');
+                gap.delimiter |= has(b'\t', b'\t');
+                self.at += spaces;
+                continue;
+            }
             let first = rest.chars().next()?;
             let after_dashes = rest.trim_start_matches(is_dash);
             let follows_name = self.text[..self.at].ends_with(|c: char| c.is_ascii_digit() || matches!(c, '"' | '\''));
             let length = if starts_comment(rest) {
-                rest.find(is_line_break).unwrap_or(rest.len())
+                line_length(rest)
             } else if separates(first, &mut gap) {
                 self.at += first.len_utf8();
                 continue;
@@ -208,7 +214,7 @@ impl<'a> Scanner<'a> {
     }
 
     pub(super) fn skip_line(&mut self) {
-        self.at += self.text[self.at..].find(is_line_break).unwrap_or(self.bytes_left());
+        self.at += line_length(&self.text[self.at..]);
     }
 
     /// Lines are counted only here, when a message needs one.
@@ -227,8 +233,23 @@ impl<'a> Scanner<'a> {
         format!("\"{}\"", one_line(start.split(is_line_break).next().unwrap_or_default()).trim())
     }
 
-    pub(super) fn not_an_edge(&self, offset: usize, names: usize) -> Error {
-        self.error_at(offset, format!("an edge is two names, but {} is {}", self.quote(offset), counted(names, "name")))
+    pub(super) fn not_an_edge(&self, offset: usize, names: impl Iterator) -> Error {
+        let names = match names.take(100).count() {
+            100 => "a long row".to_owned(),
+            count => counted(count, "name"),
+        };
+        self.error_at(offset, format!("an edge is two names, but {} is {names}", self.quote(offset)))
+    }
+
+    /// A text that starts with one is nothing that any reader need search to its end.
+    pub(super) fn refuse_endless_word(&self) -> Result<(), Error> {
+        match self.peek().filter(|token| token.raw.len() > LONGEST_TOKEN && !token.is_comment()) {
+            Some(token) => {
+                Err(self
+                    .error_at(token.start, format!("{} is too long for a name or a number", self.quote(token.start))))
+            }
+            None => Ok(()),
+        }
     }
 
     /// Judges show only the start of a large test, and people copy what they are shown.
@@ -240,6 +261,27 @@ impl<'a> Scanner<'a> {
         }
     }
 }
+
+/// Up to the first line break.
+pub(super) fn line_length(text: &str) -> usize {
+    // In parts, so that a text with only rare kinds of line break is not searched to its end for each line.
+    let (mut start, mut size) = (0, 128);
+    while start < text.len() {
+        let part = &text[start..text.ceil_char_boundary(start + size)];
+        let usual = memchr::memchr2(b'\n', b'\r', part.as_bytes());
+        let before = &part[..usual.unwrap_or(part.len())];
+        let is_plain = before.is_ascii() && memchr::memchr2(0x0b, 0x0c, before.as_bytes()).is_none();
+        if let Some(length) = if is_plain { usual } else { part.find(is_line_break) } {
+            return start + length;
+        }
+        start += part.len();
+        size = (2 * size).min(1 << 16);
+    }
+    text.len()
+}
+
+/// No name or number is this long, so a longer run is cut, and refused by its first part.
+const LONGEST_TOKEN: usize = 4096;
 
 const POWERS_OF_TEN: [u64; 9] = [1, 10, 100, 1_000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000];
 
@@ -264,7 +306,7 @@ fn is_signed(text: &str) -> bool {
 /// The length of a quoted token that closes on its own line. `""` stands for a quote, as in CSV.
 fn quoted_length(text: &str) -> Option<usize> {
     let quote = text.chars().next().filter(|c| matches!(c, '"' | '\''))?;
-    let mut chars = text.char_indices().skip(1).take_while(|(_, c)| !is_line_break(*c)).peekable();
+    let mut chars = text.char_indices().skip(1).take(LONGEST_TOKEN).take_while(|(_, c)| !is_line_break(*c)).peekable();
     while let Some((index, c)) = chars.next() {
         if c == quote && (quote == '\'' || chars.next_if(|next| next.1 == quote).is_none()) {
             return Some(index + 1);
@@ -278,18 +320,12 @@ fn bare_length(text: &str) -> usize {
     let mut only_digits = true;
     for (index, c) in text.char_indices() {
         let is_link = is_dash(c) && (only_digits || text[index + c.len_utf8()..].starts_with(is_dash));
-        if index > 0 && (is_link || separates(c, &mut Gap::default())) {
+        if index > 0 && (is_link || index > LONGEST_TOKEN || separates(c, &mut Gap::default())) {
             return index;
         }
         only_digits &= c.is_ascii_digit();
     }
     text.len()
-}
-
-/// Splits `A-B` at its only hyphen.
-pub(super) fn split_at_dash(word: &str) -> Option<(&str, &str)> {
-    word.split_once(is_dash)
-        .filter(|(a, b)| !a.is_empty() && !b.is_empty() && !b.contains(is_dash) && !a.starts_with(['"', '\'']))
 }
 
 #[cfg(test)]

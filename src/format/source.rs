@@ -1,11 +1,12 @@
 //! From a file or a paste to the experiments that it holds.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use super::{Hints, Input, Reading};
+use super::{Hints, Reading, TestFile};
+use crate::error::ErrorKind;
 use crate::experiment::Origin;
-use crate::problem::Answer;
-use crate::words::{counted, sentence};
+use crate::problem::{Answer, agree, answer_tokens};
+use crate::words::one_line;
 use crate::{Case, Error, Experiment};
 
 /// Experiments that came together: a fixture, or the cases of one test.
@@ -65,7 +66,7 @@ impl Batch {
 
     /// Gives each case its share of a test's answer. Whatever is left over goes to the last, which then differs.
     fn expect(&mut self, cases: &[Case], answer: &str) {
-        let mut tokens = answer.split_whitespace();
+        let mut tokens = answer_tokens(answer);
         for (index, (experiment, case)) in self.experiments.iter_mut().zip(cases).enumerate() {
             let share = match case.problem.entry().answer {
                 _ if index + 1 == cases.len() => usize::MAX,
@@ -81,25 +82,34 @@ impl Batch {
 #[derive(Clone, Copy)]
 pub(crate) struct Source<'a> {
     pub(crate) text: &'a str,
-    pub(crate) path: Option<&'a Path>,
+    pub(crate) file: Option<&'a TestFile>,
 }
 
 impl Source<'_> {
-    /// Reads the file at `path`, or standard input for `-`, and passes it to `use_it`. Errors name the file.
-    pub(crate) fn with_file<T>(path: &Path, use_it: impl FnOnce(Source<'_>) -> Result<T, Error>) -> Result<T, Error> {
-        let named = Some(path).filter(|path| *path != Path::new("-"));
-        let outcome = Input::read(path).and_then(|input| use_it(Source { text: &input.text(), path: named }));
-        outcome.map_err(|error| if named.is_some() { error.in_file(path) } else { error })
+    /// Reads `file`, and passes it to `use_it`. Errors name the file.
+    pub(crate) fn with_file<T>(
+        file: &TestFile,
+        use_it: impl FnOnce(Source<'_>) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let named = Some(file).filter(|file| file.input.path != Path::new("-"));
+        let outcome = file.input.read().and_then(|input| use_it(Source { text: &input.text(), file: named }));
+        outcome.map_err(|error| if named.is_some() { error.in_file(&file.input.path) } else { error })
+    }
+
+    fn path(&self) -> Option<&Path> {
+        self.file.map(|file| file.input.path.as_path())
     }
 
     /// By its extension or, since a paste has none, by its first words.
     pub(crate) fn is_fixture(&self) -> bool {
-        let mut lines = self.text.split_inclusive('\n').map(str::trim_start);
+        let mut lines = self.text.trim_ascii_start().split_inclusive('\n').take(1000).map(str::trim_start);
         let start = lines.find(|line| !line.is_empty() && !line.starts_with("//") && !line.starts_with("#!"));
         let names_itself =
             start.and_then(|line| line.strip_prefix("Fixture")).is_some_and(|rest| rest.trim_start().starts_with('('));
         let is_unnamed = start.is_some_and(|line| line.starts_with('(')) && self.text.contains("problem:");
-        names_itself || is_unnamed || self.path.is_some_and(|path| has_extension(path, &["ron"]))
+        names_itself
+            || is_unnamed
+            || self.path().and_then(Path::extension).is_some_and(|extension| extension.eq_ignore_ascii_case("ron"))
     }
 
     pub(crate) fn fixture(&self, hints: Hints) -> Result<Batch, Error> {
@@ -118,77 +128,50 @@ impl Source<'_> {
             let batch = self.fixture(hints)?;
             return Ok((batch.heads()?, batch.notes));
         }
-        Reading::only(self.text, hints).map(|reading| (reading.cases, reading.notes))
+        Reading::only(self.text, hints).map(|reading| (reading.cases.clone(), reading.notes_with_notation()))
     }
 
     pub(crate) fn batch(&self, hints: Hints) -> Result<Batch, Error> {
-        if self.is_fixture() { self.fixture(hints) } else { self.batch_of(&Reading::only(self.text, hints)?) }
+        if self.is_fixture() {
+            return self.fixture(hints);
+        }
+        let reading = Reading::only(self.text, hints)?;
+        self.batch_of(&Reading { notes: reading.notes_with_notation(), ..reading })
     }
 
-    /// With the expected answers, if a `.out` or `.ans` file lies beside the test.
+    /// With the expected answers, if the file has any.
     pub(crate) fn batch_of(&self, reading: &Reading) -> Result<Batch, Error> {
-        let file = self.path.and_then(Path::file_name).map(|name| name.to_string_lossy().into_owned());
-        let title = if self.path.is_some() { self.title() } else { format!("Pasted {}", reading.problem().title()) };
+        let file = self.path().and_then(Path::file_name).map(|name| name.to_string_lossy().into_owned());
+        let title = if self.file.is_some() { self.title() } else { format!("Pasted {}", reading.problem().title()) };
         let mut batch = Batch::of_cases(&title, &reading.cases, |case| Origin::Test { file: file.clone(), case });
         batch.notes = reading.notes.clone();
-        let beside = |extension: &&str| {
-            Some(self.path?.with_extension(extension))
-                .filter(|path| path.is_file() && Some(path.as_path()) != self.path)
-        };
-        let answers: Vec<PathBuf> = ["ans", "ANS", "Ans", "out", "OUT", "Out"].iter().filter_map(beside).collect();
-        let read = |path: &PathBuf| {
-            Input::read(path).map(|input| input.text().into_owned()).map_err(|error| error.in_file(path))
-        };
-        if let Some(first) = answers.first() {
-            let answer = read(first)?;
-            if !answers[1..].iter().all(|other| read(other).is_ok_and(|other| crate::problem::agree(&answer, &other))) {
-                batch
-                    .notes
-                    .push(sentence("its .ans and .out files differ; the .ans file is taken as the expected answer"));
+        let mut taken: Option<(String, String)> = None;
+        for answer in self.file.iter().flat_map(|file| &file.answers) {
+            let name = one_line(&answer.path.file_name().unwrap_or_default().to_string_lossy());
+            match (answer.read(), &taken) {
+                // Such as a compiler's `a.out` beside `a.in`.
+                (Err(error), _) if error.kind() == ErrorKind::NotText => {
+                    batch.notes.push(format!("{name} is not text, so it is no answer."))
+                }
+                (Err(error), _) => return Err(error.in_file(&answer.path)),
+                (Ok(input), None) => taken = Some((name, input.text().into_owned())),
+                (Ok(input), Some((first, text))) if !agree(text, &input.text()) => {
+                    batch.notes.push(format!("{first} and {name} differ; {first} is taken as the expected answer."));
+                }
+                (Ok(_), Some(_)) => {}
             }
+        }
+        if let Some((_, answer)) = taken {
             batch.expect(&reading.cases, &answer);
         }
         Ok(batch)
     }
 
+    /// In `I.1` or `tree.in.2`, the number is what tells it from the others.
     fn title(&self) -> String {
-        self.path.and_then(Path::file_stem).map_or("Untitled".into(), |stem| stem.to_string_lossy().into_owned())
+        let Some(path) = self.path() else { return "Untitled".to_owned() };
+        let is_numbered =
+            path.extension().is_some_and(|extension| extension.as_encoded_bytes().iter().all(u8::is_ascii_digit));
+        if is_numbered { path.file_name() } else { path.file_stem() }.unwrap_or_default().to_string_lossy().into_owned()
     }
-}
-
-fn has_extension(path: &Path, extensions: &[&str]) -> bool {
-    path.extension().is_some_and(|own| extensions.iter().any(|extension| own.eq_ignore_ascii_case(extension)))
-}
-
-/// Each path that is a file, and the `.in` and `.ron` files below each folder, with `2.in` before `10.in`.
-pub(crate) fn find_tests(paths: &[PathBuf]) -> Vec<Result<PathBuf, Error>> {
-    let mut found = Vec::new();
-    for path in paths {
-        if !path.is_dir() {
-            found.push(Ok(path.clone()));
-            continue;
-        }
-        let (mut tests, mut others, before) = (Vec::new(), 0, found.len());
-        let is_hidden =
-            |entry: &walkdir::DirEntry| entry.depth() > 0 && entry.file_name().to_string_lossy().starts_with('.');
-        for entry in walkdir::WalkDir::new(path).into_iter().filter_entry(|entry| !is_hidden(entry)) {
-            match entry {
-                Ok(entry) if entry.path().is_dir() => {}
-                Ok(entry) if has_extension(entry.path(), &["in", "ron"]) => tests.push(entry.into_path()),
-                Ok(_) => others += 1,
-                Err(error) => found.push(Err(Error::new(error))),
-            }
-        }
-        tests.sort_by_cached_key(|test| {
-            let stem = test.file_stem().unwrap_or_default().to_string_lossy();
-            (test.parent().map(Path::to_owned), crate::tree::Name::parse(&stem).ok(), test.clone())
-        });
-        found.extend(tests.into_iter().map(Ok));
-        if found.len() == before {
-            found.push(Err(
-                Error::new(format!("no .in or .ron file among its {}", counted(others, "file"))).in_file(path)
-            ));
-        }
-    }
-    found
 }

@@ -121,6 +121,72 @@ fn bad_input_gets_its_line_and_cause() {
 }
 
 #[test]
+fn lines_settle_what_numbers_cannot() {
+    let read = |text: &str| Reading::only(text, Hints::default());
+    assert_eq!(read("3 1\n1 2\n1 3\n2 1 1").unwrap().problem(), problem("christmas-game"));
+    assert_eq!(read("3\n1\n1\n2\n1 3\n2\n1 1").unwrap().problem(), problem("stair-game"));
+    for (text, cause) in [
+        ("2\n3\n1 2\n1 9\n1\n", "as play-on-tree"),
+        ("4\n1 2\n1 3\n", "as play-on-tree"),
+        ("9 8 7\n6", "no problem's test"),
+    ] {
+        let error = read(text).unwrap_err().to_string();
+        assert!(error.contains(cause) && !error.contains("as stair-game"), "{error}");
+    }
+    let notes = read("```\n3 1\n1 2\n1 3\n2 1 1\n```\nand\n```\n1 1\n0\n```").unwrap().notes;
+    assert_eq!(notes, ["Only the first code block is read; the one at line 8 and any after it are left out."]);
+}
+
+#[test]
+fn a_fault_in_a_fixtures_tree_gets_its_line() {
+    let text = "Fixture(\nproblem: \"christmas-game\",\nposition: (\nroot: 1,\nedges: [\n(1, 2),\n(2, 3),\n(3, 4),\n],\n\
+                piles: {\n1: 5,\n4: 6,\n}),\nhistory: [(),\n(\nadd_nodes: [5],\nadd_edges: [\n(4, 5),\n]),\n])";
+    assert!(Experiment::from_ron(text).is_ok());
+    for (old, new, error) in [
+        ("(3, 4)", "(3, 1)", "line 8: edge 3-1 closes a cycle"),
+        ("(2, 3)", "(2, 1)", "line 7: edge 2-1 repeats an earlier edge"),
+        ("(3, 4)", "(7, 8)", "line 8: not connected: no path from node 1 to node 7"),
+        ("root: 1", "root: 9", "root: line 4: there is no node 9"),
+        ("4: 6", "9: 6", "piles: line 12: there is no node 9"),
+        ("(4, 5)", "(9, 5)", "revision 3: line 18: there is no node 9"),
+        ("(4, 5),", "(4, 5),\n(5, 1),", "revision 3: line 19: edge 5-1 closes a cycle"),
+    ] {
+        assert_eq!(Experiment::from_ron(&text.replace(old, new)).unwrap_err().to_string(), error);
+    }
+}
+
+#[test]
+fn long_words_are_refused_unless_they_were_stored_and_are_never_echoed() {
+    let long = "x".repeat(300_000);
+    let fixture =
+        |more: &str| Experiment::from_ron(&format!("(problem: \"play-on-tree\", position: (edges: []), {more})"));
+    for field in [format!("title: \"{long}\""), format!("notes: \"{long}\""), format!("tags: [\"{long}\"]")] {
+        assert!(fixture(&field).unwrap_err().to_string().contains("above the limit of"));
+    }
+    let stored = Experiment::new(&long, case("play-on-tree", "1-2"));
+    assert_eq!(Experiment::from_ron(&stored.to_ron().unwrap()).unwrap(), stored);
+
+    let digits = "7".repeat(300_000);
+    let texts = [
+        long.clone(),
+        digits.clone(),
+        format!("{digits}\n1-2"),
+        format!("1 {digits}"),
+        format!("{long} = [1], b = [2]"),
+    ];
+    let layouts = || Layout::ALL.map(Some).into_iter().chain([None]);
+    let refusals = texts
+        .iter()
+        .flat_map(|text| layouts().filter_map(|layout| Reading::all(text, Hints { problem: None, layout }).err()));
+    for error in refusals.chain(
+        [format!("{long}: 1"), format!("head: \"{long}\""), format!("time: \"{long}\"")]
+            .map(|more| fixture(&more).unwrap_err()),
+    ) {
+        assert!(error.to_string().len() < 400, "{}", &error.to_string()[..400]);
+    }
+}
+
+#[test]
 fn judge_text_and_the_pane_round_trip() {
     let mut random = Random::new(11);
     for _ in 0..300 {
@@ -203,7 +269,7 @@ fn no_mutated_input_panics_a_reader() {
         "18446744073709551615",
     ];
     let (mut accepted, mut refused) = (0, 0);
-    for round in 0..2500 {
+    for round in 0..5000 {
         let seeds = [
             "3 1\n1 2\n2 3\n1 2 1\n",
             "2\n3\n1 2\n1 3\n1\n",
@@ -211,8 +277,16 @@ fn no_mutated_input_panics_a_reader() {
             "[[1,2],[2,3]]",
             "4\n-1 0 0 1",
             "```\n2\n1 2\n```",
+            "id,parent\n1,\n2,1",
+            "n = 3, edges = [[0,1],[0,2]]\nOutput: 1",
+            "{1: [2], 2: [3]}",
+            "1: 2 3\n2:",
+            "digraph { a -> {b \"c\"} [x=<y>] }",
+            "graph TD\nA[x] -->|y| B & C",
+            "((a:1,'b')c,);",
+            "a\n├── b\n│   └── c",
         ];
-        let seed = if round % 4 == 0 {
+        let seed = if round % 16 == 0 {
             random_experiment(&mut random).to_ron().unwrap()
         } else {
             random.pick(&seeds).to_owned()

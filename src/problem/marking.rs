@@ -2,15 +2,19 @@
 
 use super::{Answer, Case};
 use crate::tree::NodeId;
-use crate::words::{counted, elided, listed, one_line};
+use crate::words::{counted, elided, is_blank, listed, one_line};
 
 /// The judge's whole output for a test.
 pub(crate) fn answer_of(cases: &[Case]) -> String {
     cases.iter().map(|case| case.answer() + "\n").collect()
 }
 
+pub(crate) fn answer_tokens(text: &str) -> impl Iterator<Item = &str> {
+    text.split(is_blank).filter(|token| !token.is_empty())
+}
+
 pub(crate) fn agree(ours: &str, theirs: &str) -> bool {
-    ours.split_whitespace().eq(theirs.split_whitespace())
+    answer_tokens(ours).eq(answer_tokens(theirs))
 }
 
 /// Where an output is wrong.
@@ -52,7 +56,7 @@ impl Mark {
 }
 
 pub(crate) fn mark(cases: &[Case], output: &str) -> Mark {
-    let mut tokens = output.split_whitespace();
+    let mut tokens = answer_tokens(output);
     let mut wrong = Vec::new();
     for (index, case) in cases.iter().enumerate() {
         let answer = case.answer();

@@ -11,7 +11,7 @@ use std::str::FromStr;
 pub use case::Case;
 pub(crate) use catalogue::{Answer, CaseCount, Entry};
 pub(crate) use limits::Limits;
-pub(crate) use marking::{Mark, agree, answer_of, mark};
+pub(crate) use marking::{Mark, agree, answer_of, answer_tokens, mark};
 
 use crate::Error;
 use crate::solver::Game;

@@ -18,6 +18,8 @@ pub(crate) enum TreeError {
     NoNodes,
     #[error("the tree is above the limit of 10,000,000 nodes")]
     TooLarge,
+    #[error("there is not enough memory for this tree; the limit is 10,000,000 nodes")]
+    OutOfMemory,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

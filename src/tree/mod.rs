@@ -1,6 +1,7 @@
 //! Trees: names, rooted views, long chains, drawing coordinates and random shapes. Knows no game.
 
 mod blame;
+mod builder;
 mod chains;
 mod layout;
 mod name;
@@ -12,6 +13,7 @@ use std::ops::{Index, IndexMut};
 use std::sync::{Arc, OnceLock};
 
 pub(crate) use blame::{Fault, TreeError};
+pub(crate) use builder::{NameKey, TreeBuilder, push_within_limit};
 pub(crate) use chains::{Branch, Chains};
 pub(crate) use layout::{Arrangement, Drawing, Point};
 pub(crate) use name::{Name, Names};
@@ -89,9 +91,15 @@ impl Tree {
     /// # Errors
     /// The edges are not a tree, or a name is empty or too long.
     pub fn from_edges<N: Display>(edges: impl IntoIterator<Item = (N, N)>) -> Result<Self, Error> {
-        let parse = |name: N| Name::parse(&name.to_string());
-        let pairs = edges.into_iter().map(|(a, b)| Ok([parse(a)?, parse(b)?]));
-        Ok(Self::from_names(&pairs.collect::<Result<Vec<_>, TreeError>>()?, None)?)
+        let mut builder = TreeBuilder::default();
+        for (a, b) in edges {
+            let edge = [builder.key(Name::parse(&a.to_string())?), builder.key(Name::parse(&b.to_string())?)];
+            builder.add_edge(edge)?;
+        }
+        if builder.edges.is_empty() {
+            return Ok(Self::new(Names::from_one(1), Vec::new())?);
+        }
+        Ok(builder.build()?)
     }
 
     /// The number of nodes.
@@ -107,16 +115,6 @@ impl Tree {
     /// The edges, each as two indices into name order.
     pub fn edge_indices(&self) -> impl Iterator<Item = (usize, usize)> {
         self.edges.iter().map(|[a, b]| (a.index(), b.index()))
-    }
-
-    /// `lone` names the only node of a tree that has no edges.
-    pub(crate) fn from_names(pairs: &[[Name; 2]], lone: Option<Name>) -> Result<Self, TreeError> {
-        if pairs.is_empty() {
-            return Self::new(Names::collect(vec![lone.unwrap_or(Name::Number(1))]), Vec::new());
-        }
-        let names = Names::collect(pairs.as_flattened().to_vec());
-        let edges = pairs.iter().map(|pair| pair.each_ref().map(|name| names.find(name).unwrap_or_default())).collect();
-        Self::new(names, edges)
     }
 
     /// Every end of an edge must be below `names.len()`.
@@ -150,6 +148,11 @@ impl Tree {
 
     pub(crate) fn find(&self, name: &Name) -> Result<NodeId, TreeError> {
         self.names.find(name).ok_or_else(|| TreeError::NoSuchNode(name.clone()))
+    }
+
+    /// Also finds a name that was composed when the tree was built.
+    pub(crate) fn find_typed(&self, name: &Name) -> Result<NodeId, TreeError> {
+        self.find(name).or_else(|_| self.find(&name.composed()))
     }
 
     pub(crate) fn edges(&self) -> &[Edge] {

@@ -1,5 +1,7 @@
 //! Node names, and the table that keeps them in order.
 
+use unicode_normalization::UnicodeNormalization;
+
 use std::cmp::Ordering;
 use std::fmt;
 
@@ -57,7 +59,15 @@ impl Name {
         } else {
             return Ok(Self::Word(Word(text.into())));
         };
-        Err(TreeError::BadName { name: elided(&one_line(text), 20), fault })
+        Err(TreeError::BadName { name: one_line(&elided(text, 20)), fault })
+    }
+
+    /// In Unicode's composed form, in which `é` is always one character.
+    pub(super) fn composed(&self) -> Self {
+        match self {
+            Self::Number(_) => self.clone(),
+            Self::Word(word) => Self::Word(Word(word.0.nfc().collect::<String>().into())),
+        }
     }
 }
 

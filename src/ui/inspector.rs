@@ -288,7 +288,10 @@ fn about(ui: &mut Ui, scope: &mut Scope<'_>, focus: &Focus) {
         );
     }
     if !details.tags.is_empty() {
-        faint(ui, format!("Tags: {}", crate::words::listed(details.tags.iter(), 20)));
+        faint(
+            ui,
+            format!("Tags: {}", crate::words::listed(details.tags.iter().map(|tag| crate::words::elided(tag, 60)), 20)),
+        );
     }
     // A link may come from someone else's file, so only a web address is ever opened.
     let link = crate::words::elided(&details.link, 80);

@@ -38,7 +38,12 @@ pub(super) fn show(ui: &mut Ui, scope: &mut Scope<'_>) {
             (Some(_), edits) => complaint(ui, format!("{} not saved", counted(edits, "edit"))),
         }
         if let Some(notice) = bench.notice.as_ref().filter(|notice| !notice.is_error) {
-            ui.add(Label::new(RichText::new(crate::words::one_line(&notice.text)).font(regular(12.5))).truncate());
+            ui.add(
+                Label::new(
+                    RichText::new(crate::words::one_line(&crate::words::elided(&notice.text, 400))).font(regular(12.5)),
+                )
+                .truncate(),
+            );
         }
     });
     if let Some(notice) = bench.notice.as_ref().filter(|notice| notice.is_error) {

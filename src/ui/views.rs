@@ -21,7 +21,7 @@ use crate::ExperimentId;
 use crate::experiment::Edit;
 use crate::format::Hints;
 use crate::tree::Arrangement;
-use crate::workbench::{Action, ArchiveAction, Focus, PlayAction, Stage, Workbench};
+use crate::workbench::{Action, ArchiveAction, Focus, PlayAction, Previewing, Stage, Workbench};
 
 /// A longer paste is never put in a text box.
 const LONGEST_TYPED_PASTE: usize = 40_000;
@@ -200,7 +200,7 @@ impl Views {
         let paths: Vec<_> =
             ctx.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());
         if !paths.is_empty() {
-            scope.act(Action::Import { paths, hints: Hints::default(), previews: true });
+            scope.act(Action::Import { paths, hints: Hints::default(), previewing: Previewing::Always });
         }
     }
 

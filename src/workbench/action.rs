@@ -4,21 +4,21 @@ use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use super::intake::{self, ImportReport, Preview};
+use super::intake::{self, ImportReport, Preview, Previewing};
 use super::keeper::{Keeper, Patience};
 use super::stressing::{StressStart, Stressing};
 use super::tasks::{Done, IMPORTING, Output};
 use super::{Notice, PlayAction, Preferences, Workbench};
 use crate::archive::{Direction, Imported, Reference};
 use crate::experiment::{Details, Edit, Origin, RevisionNumber};
-use crate::format::{Batch, Hints};
+use crate::format::{Batch, Hints, TestFile, TestSet};
 use crate::position::K;
 use crate::progress::Progress;
 use crate::solver::literal::replay;
 use crate::stress::{Recipe, Trial};
 use crate::tree::Name;
 use crate::words::{counted, sentence};
-use crate::{Case, Error, Experiment, ExperimentId};
+use crate::{Case, Error, Experiment, ExperimentId, Problem};
 
 pub(crate) enum Action {
     Open(ExperimentId),
@@ -48,8 +48,10 @@ pub(crate) enum Action {
     Import {
         paths: Vec<PathBuf>,
         hints: Hints,
-        previews: bool,
+        previewing: Previewing,
     },
+    /// Files of a set that could not be read, as this problem.
+    ImportAgain(Vec<TestFile>, Problem),
     ReadAs(Hints),
     /// With a title in place of the default one.
     AcceptPreview(Option<String>),
@@ -147,12 +149,16 @@ impl Workbench {
             Action::SaveFailure => self.save_failure(),
             Action::Generate(recipe) => self.start_task("Generating", move |_| recipe.batch().map(Done::Generated)),
             Action::Paste(text) => self.preview = Some(Preview::new(text, None, Hints::default())),
-            Action::Import { paths, hints, previews } => {
-                let archive = self.shelf.path.clone();
-                self.import_report = None;
-                self.start_task(IMPORTING, move |progress| {
-                    intake::import(&archive, &paths, hints, previews, progress).map(Done::Intake)
-                });
+            Action::Import { paths, hints, previewing } => {
+                self.import(move || TestSet::find(&paths), hints, previewing)
+            }
+            Action::ImportAgain(tests, problem) => {
+                let hints = Hints { problem: Some(problem), layout: None };
+                self.import(
+                    move || TestSet { tests, has_folders: true, ..TestSet::default() },
+                    hints,
+                    Previewing::InDoubt,
+                );
             }
             Action::ReadAs(hints) => {
                 self.preview.iter_mut().for_each(|preview| (preview.hints, preview.read) = (hints, None))
@@ -168,8 +174,17 @@ impl Workbench {
             Action::DismissNotice => self.notice = None,
             Action::DismissBranches => self.branched.clear(),
         }
-        self.is_saved &= self.keeper.is_idle();
+        // Even if the keeper is done already, its news comes only with the next update.
+        self.is_saved = false;
         self.jobs.wake();
+    }
+
+    fn import(&mut self, find: impl FnOnce() -> TestSet + Send + 'static, hints: Hints, previewing: Previewing) {
+        let archive = self.shelf.path.clone();
+        self.import_report = None;
+        self.start_task(IMPORTING, move |progress| {
+            intake::import(&archive, find(), hints, previewing, progress).map(Done::Intake)
+        });
     }
 
     fn with_focus(&mut self, change: impl FnOnce(&mut super::Focus)) {

@@ -1,12 +1,12 @@
 //! Bringing tests in: the preview of one text, and the import of many files.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use super::jobs::{Derived, Jobs};
 use super::study::Scene;
 use crate::archive::{Arrival, Imported};
-use crate::format::{Batch, Hints, Layout, Reading, Source, find_tests};
+use crate::format::{Batch, Hints, Reading, Source, TestFile, TestSet};
 use crate::progress::Progress;
 use crate::words::{counted, grouped};
 use crate::{Archive, Case, Error, Problem};
@@ -14,7 +14,7 @@ use crate::{Archive, Case, Error, Problem};
 /// A text that waits for the user to accept how it was read.
 pub(crate) struct Preview {
     text: Arc<String>,
-    pub(crate) path: Option<PathBuf>,
+    pub(crate) file: Option<TestFile>,
     pub(crate) hints: Hints,
     /// `None` while it is being read.
     pub(crate) read: Option<Arc<Read>>,
@@ -31,23 +31,23 @@ pub(crate) struct Read {
 
 pub(crate) struct Candidate {
     pub(crate) batch: Batch,
-    /// `None` for a fixture, which names its own problem.
-    pub(crate) layout: Option<Layout>,
+    /// A fixture names its own problem.
+    pub(crate) is_fixture: bool,
     pub(crate) summary: String,
     /// Of the first case.
     pub(crate) scene: Arc<Scene>,
 }
 
 impl Preview {
-    pub(super) fn new(text: String, path: Option<PathBuf>, hints: Hints) -> Self {
-        Self { text: Arc::new(text), path, hints, read: None, reading: Derived::default() }
+    pub(super) fn new(text: String, file: Option<TestFile>, hints: Hints) -> Self {
+        Self { text: Arc::new(text), file, hints, read: None, reading: Derived::default() }
     }
 
     pub(super) fn update(&mut self, jobs: &Jobs) {
-        let (text, path) = (self.text.clone(), self.path.clone());
+        let (text, file) = (self.text.clone(), self.file.clone());
         self.read = self
             .reading
-            .get(jobs, self.hints, move |hints| Read::new(Source { text: &text, path: path.as_deref() }, hints));
+            .get(jobs, self.hints, move |hints| Read::new(Source { text: &text, file: file.as_ref() }, hints));
     }
 }
 
@@ -55,10 +55,10 @@ impl Read {
     fn new(source: Source<'_>, hints: Hints) -> Self {
         let mut fitting = Vec::new();
         let mut read = || {
-            let (batch, layout, summary) = if source.is_fixture() {
+            let (batch, summary) = if source.is_fixture() {
                 let batch = source.fixture(Hints::default())?;
                 let summary = format!("A fixture with {}", counted(batch.experiments[0].revisions.len(), "revision"));
-                (batch, None, summary)
+                (batch, summary)
             } else {
                 let all = Reading::all(source.text, Hints { problem: None, ..hints });
                 fitting = all.iter().flatten().map(Reading::problem).collect();
@@ -70,13 +70,14 @@ impl Read {
                     Err(error) if hints.problem.is_none() => return Err(error),
                     _ => Reading::only(source.text, hints)?,
                 };
-                (
-                    source.batch_of(&reading)?,
-                    Some(reading.layout),
-                    format!("{}, read as {}", reading.summary(), reading.layout.describe()),
-                )
+                (source.batch_of(&reading)?, format!("{}, read as {}", reading.summary(), reading.notation))
             };
-            Ok(Candidate { scene: Arc::new(Scene::of(batch.experiments[0].head()?)), batch, layout, summary })
+            Ok(Candidate {
+                scene: Arc::new(Scene::of(batch.experiments[0].head()?)),
+                batch,
+                is_fixture: source.is_fixture(),
+                summary,
+            })
         };
         let outcome = read();
         let line = outcome.as_ref().err().and_then(Error::line).and_then(|line| source.text.lines().nth(line - 1));
@@ -89,7 +90,7 @@ impl Read {
 pub(crate) struct ImportReport {
     pub(crate) imported: Vec<Imported>,
     /// With the file, where there is one to try again.
-    pub(crate) failures: Vec<(Option<PathBuf>, Error)>,
+    pub(crate) failures: Vec<(Option<TestFile>, Error)>,
     /// How files were read.
     pub(crate) notes: Vec<String>,
     /// Which tests are weak, and where expected answers differ from ours.
@@ -126,45 +127,46 @@ pub(super) enum Intake {
     Report(ImportReport),
 }
 
-/// A single file is previewed if `previews` says so, or if it is ambiguous or faulty.
+/// Whether a single file is shown before it is added. One that is ambiguous or faulty always is.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Previewing {
+    Always,
+    InDoubt,
+}
+
 pub(super) fn import(
     archive: &Path,
-    paths: &[PathBuf],
+    set: TestSet,
     hints: Hints,
-    previews: bool,
+    previewing: Previewing,
     progress: &Progress,
 ) -> Result<Intake, Error> {
-    let (mut archive, mut report) = (Archive::join(archive)?, ImportReport::default());
-    if let [path] = paths
-        && !path.is_dir()
+    let mut archive = Archive::join(archive)?;
+    let failures = set.faults.into_iter().map(|fault| (None, fault)).collect();
+    let mut report = ImportReport { notes: set.notes, failures, ..ImportReport::default() };
+    if let [test] = set.tests.as_slice()
+        && !set.has_folders
     {
         // It is read once, since it may be a pipe.
-        let outcome = Source::with_file(path, |source| {
-            let batch = if previews { None } else { source.batch(hints).ok() };
-            Ok(batch.ok_or_else(|| Preview::new(source.text.to_owned(), source.path.map(Path::to_owned), hints)))
+        let outcome = Source::with_file(test, |source| {
+            let batch = if previewing == Previewing::Always { None } else { source.batch(hints).ok() };
+            Ok(batch.ok_or_else(|| Preview::new(source.text.to_owned(), source.file.cloned(), hints)))
         });
         return match outcome? {
             Ok(batch) => report.add(&mut archive, &batch).map(|()| Intake::Report(report)),
             Err(preview) => Ok(Intake::Preview(Box::new(preview))),
         };
     }
-    let tests = find_tests(paths);
-    progress.start(tests.len());
-    for test in tests.into_iter().take_while(|_| !progress.is_cancelled()) {
-        let path = test.as_ref().ok().cloned();
-        match test.and_then(|path| Source::with_file(&path, |source| source.batch(hints))) {
+    progress.start(set.tests.len());
+    for test in set.tests.into_iter().take_while(|_| !progress.is_cancelled()) {
+        match Source::with_file(&test, |source| source.batch(hints)) {
             Ok(mut batch) => {
-                // Tests are called 01, 02 and so on, and only their folder tells them apart later.
-                let folder = path
-                    .as_ref()
-                    .and_then(|path| path.parent()?.file_name())
-                    .filter(|_| batch.experiments[0].uuid.is_none());
-                batch.add_tags(folder.map(|name| name.to_string_lossy().into_owned()).as_slice());
+                batch.add_tags(test.set_name().filter(|_| batch.experiments[0].uuid.is_none()).as_slice());
                 report.add(&mut archive, &batch)?;
                 let weaknesses: Option<Vec<String>> = batch.heads()?.iter().map(Case::weakness).collect();
                 report.verdicts.extend(weaknesses.map(|all| format!("{} is a weak test. {}", batch.title, all[0])));
             }
-            Err(error) => report.failures.push((path, error)),
+            Err(error) => report.failures.push((Some(test), error)),
         }
         progress.advance();
     }

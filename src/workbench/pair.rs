@@ -78,7 +78,9 @@ impl Difference {
             let (number, case) = archive.load(reference)?;
             let title = match references[0].id == references[1].id {
                 true => format!("Revision {number}"),
-                false => format!("{} @{number}", archive.summary(reference.id)?.details.title),
+                false => {
+                    format!("{} @{number}", crate::words::elided(&archive.summary(reference.id)?.details.title, 200))
+                }
             };
             Ok::<_, Error>((title, case))
         };

@@ -54,6 +54,7 @@ fn bad_usage_exits_with_2_and_names_the_cause() {
         ("sweep three.in --k 0..2", "at least 1"),
         ("solve three.in --root 9", "no node 9"),
         ("solve missing.in", "missing.in"),
+        (&format!("import three.in --title {}", "x".repeat(1001)), "limit of 1,000 characters"),
         ("edit 1", "nothing to change"),
         ("edit 1 --k 2 --remove 1", "is the root"),
         ("edit 7 --k 2", "no experiment 7"),

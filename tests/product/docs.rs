@@ -41,3 +41,22 @@ fn the_commands_and_fixtures_in_the_docs_work_as_shown() {
     }
     assert!(commands >= 15);
 }
+
+/// In the table of a fixture's fields, what is quoted as code beside a field is a value of it.
+#[test]
+fn each_documented_form_of_a_fixtures_fields_is_read() {
+    let page = std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("docs/formats.md")).unwrap();
+    let rows = page.lines().skip_while(|line| *line != "| field | meaning |").take_while(|line| line.starts_with('|'));
+    let quoted = |cell: &str| cell.split('`').skip(1).step_by(2).map(str::to_owned).collect::<Vec<_>>();
+    let mut forms = 0;
+    for cells in rows.map(|row| row.split('|').collect::<Vec<_>>()) {
+        for field in quoted(cells[1]) {
+            for value in quoted(cells[2]) {
+                let text = format!("(problem: \"play-on-tree\", position: (edges: []), {field}: {value})");
+                assert_eq!(nimgrove::Experiment::from_ron(&text).and_then(|read| read.head()).err(), None, "{text}");
+                forms += 1;
+            }
+        }
+    }
+    assert!(forms >= 18, "{forms}");
+}

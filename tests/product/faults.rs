@@ -116,8 +116,13 @@ fn input_past_a_limit_is_refused_within_512_mb() {
     std::fs::File::create(sandbox.path("huge.in")).unwrap().set_len((1 << 30) + 1).unwrap();
     let capped = |name: &str| sandbox.shell(&format!("ulimit -v 524288; nimgrove import {name}"));
     capped("huge.in").refused_with("limit of 1 GiB");
+    sandbox.shell("ulimit -v 524288; yes 1 2 | nimgrove solve").refused_with("above the limit of 1 GiB");
     let nested = format!("(problem: \"play-on-tree\", position: (edges: [({}", "[".repeat(1_000_000));
+    let rows = "1 2\n".repeat(10_000_000);
+    let pairs = format!("(problem: \"play-on-tree\", position: (edges: [{}]))", "(1,2),".repeat(10_000_000));
     for (name, text, cause) in [
+        ("rows.in", rows.as_str(), "above the limit of 10,000,000 nodes"),
+        ("pairs.ron", &pairs, "above the limit of 10,000,000 nodes"),
         ("nodes.in", "10000001 1\n1 2\n0 0 0\n", "limit of 10,000,000 nodes"),
         ("k.in", "3 4294967296\n1 2\n2 3\n0 0 0\n", "2^32 - 1"),
         ("pile.in", "3 1\n1 2\n2 3\n0 0 18446744073709551616\n", "2^64 - 1"),

@@ -13,4 +13,5 @@ mod reimporting;
 mod released;
 mod sandbox;
 mod stress;
+mod test_sets;
 mod window;

@@ -5,59 +5,86 @@ use egui::{ScrollArea, TextEdit, Ui};
 use super::{Dialog, Turn, heading, line};
 use crate::ExperimentId;
 use crate::archive::Summary;
-use crate::experiment::Details;
+use crate::experiment::{Details, TextLimit};
 use crate::ui::field::{focus, id_of, text_field};
+use crate::ui::widgets::complaint;
 use crate::workbench::ArchiveAction;
 
 pub(in crate::ui) struct Form {
     id: ExperimentId,
+    stored: Details,
     details: Details,
     tags: String,
 }
 
-fn joined(details: &Details) -> String {
-    details.tags.iter().map(String::as_str).collect::<Vec<_>>().join(", ")
-}
-
 impl Dialog {
     pub(in crate::ui) fn details(summary: &Summary) -> Self {
-        Self::Details(Form { id: summary.id, details: summary.details.clone(), tags: joined(&summary.details) })
+        Self::Details(Form {
+            id: summary.id,
+            stored: summary.details.clone(),
+            details: summary.details.clone(),
+            tags: summary.details.joined_tags(),
+        })
     }
 }
 
 impl Form {
     pub(super) fn show(&mut self, ui: &mut Ui, turn: &mut Turn<'_, '_>) {
         heading(ui, 480.0, "Details");
-        line(ui, "Title", |ui| text_field(ui, "Title", "", f32::INFINITY, &mut self.details.title));
-        line(ui, "Tags", |ui| text_field(ui, "Tags", "with commas between", f32::INFINITY, &mut self.tags));
-        line(ui, "Link", |ui| text_field(ui, "Link", "where it comes from", f32::INFINITY, &mut self.details.link));
-        let notes = TextEdit::multiline(&mut self.details.notes)
-            .id(id_of("Notes"))
-            .hint_text("Notes")
-            .margin(8)
-            .desired_rows(7)
-            .desired_width(f32::INFINITY);
+        for (label, hint, limit, text) in [
+            ("Title", "", TextLimit::TITLE, &mut self.details.title),
+            ("Tags", "with commas between", TextLimit::ALL_TAGS, &mut self.tags),
+            ("Link", "where it comes from", TextLimit::LINK, &mut self.details.link),
+        ] {
+            line(ui, label, |ui| {
+                if is_within(ui, limit, text) {
+                    text_field(ui, label, hint, f32::INFINITY, text);
+                }
+            });
+        }
         ui.add_space(2.0);
-        turn.is_entered &= !ScrollArea::vertical()
-            .max_height(240.0)
-            .show(ui, |ui| ui.add(notes).accessible_name("Notes"))
-            .inner
-            .has_focus();
+        if is_within(ui, TextLimit::NOTES, &mut self.details.notes) {
+            let notes = TextEdit::multiline(&mut self.details.notes)
+                .id(id_of("Notes"))
+                .hint_text("Notes")
+                .margin(8)
+                .desired_rows(7)
+                .desired_width(f32::INFINITY);
+            let response =
+                ScrollArea::vertical().max_height(240.0).show(ui, |ui| ui.add(notes).accessible_name("Notes"));
+            turn.is_entered &= !response.inner.has_focus();
+        }
         if turn.is_new {
             focus(ui, "Title", true);
         }
-        if turn.buttons(ui, "Done", true) {
+        // What was stored before there was a limit may stay as it is.
+        let is_acceptable = |limit: TextLimit, text: &str, stored: &str| limit.check(text).is_ok() || text == stored;
+        let can_accept = is_acceptable(TextLimit::TITLE, &self.details.title, &self.stored.title)
+            && is_acceptable(TextLimit::ALL_TAGS, &self.tags, &self.stored.joined_tags())
+            && is_acceptable(TextLimit::LINK, &self.details.link, &self.stored.link)
+            && is_acceptable(TextLimit::NOTES, &self.details.notes, &self.stored.notes);
+        if turn.buttons(ui, "Done", can_accept) {
             let mut details = Details {
                 title: Details::titled(&self.details.title).title,
                 link: self.details.link.trim().to_owned(),
                 ..self.details.clone()
             };
             // A tag from a file may hold a comma, and stays whole unless the tags are edited.
-            if self.tags != joined(&details) {
+            if self.tags != details.joined_tags() {
                 details.tags.clear();
                 details.add_tags(self.tags.split([',', '，']));
             }
             turn.scope.archive(ArchiveAction::SetDetails(self.id, details));
         }
     }
+}
+
+/// Laying out a text past its limit would stall the window, so it gets a button to cut it in place of a field.
+fn is_within(ui: &mut Ui, limit: TextLimit, text: &mut String) -> bool {
+    let Err(error) = limit.check(text) else { return true };
+    complaint(ui, error.sentence());
+    if ui.button("Cut it to fit").clicked() {
+        *text = text.chars().take(limit.characters).collect();
+    }
+    false
 }

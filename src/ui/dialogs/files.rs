@@ -12,7 +12,7 @@ use crate::position::K;
 use crate::ui::field::{focus, text_field, value_field};
 use crate::ui::widgets::{choice, faint, split_row};
 use crate::words::counted;
-use crate::workbench::{Action, ArchiveAction, Focus, Output, Workbench};
+use crate::workbench::{Action, ArchiveAction, Focus, Output, Previewing, Workbench};
 use crate::{Case, ExperimentId, Problem};
 
 const PATH_FIELD: &str = "Path";
@@ -65,7 +65,7 @@ impl Form {
         let (title, advice) = match &self.purpose {
             Purpose::Import => (
                 "Import".to_owned(),
-                "A test, a fixture, or a folder of .in and .ron files. A .out or .ans file beside a test is its expected answer.",
+                "A test, a fixture, or a folder or zip of them. Tests are paired with their expected answers, as judges lay them out.",
             ),
             Purpose::OpenArchive => {
                 ("Open an archive".to_owned(), "A file that does not exist yet becomes a new archive.")
@@ -172,7 +172,11 @@ impl Form {
     fn action(&self, path: PathBuf, bench: &Workbench) -> Option<Action> {
         let output = match &self.purpose {
             Purpose::Import => {
-                return Some(Action::Import { paths: vec![path], hints: Hints::default(), previews: false });
+                return Some(Action::Import {
+                    paths: vec![path],
+                    hints: Hints::default(),
+                    previewing: Previewing::InDoubt,
+                });
             }
             Purpose::OpenArchive => return Some(Action::Archive(ArchiveAction::Open(path))),
             Purpose::Backup => Output::Backup,

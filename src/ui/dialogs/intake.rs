@@ -4,7 +4,8 @@ use egui::{Button, ScrollArea, Ui, vec2};
 
 use super::{Turn, heading, line};
 use crate::Problem;
-use crate::format::{Hints, Layout};
+use crate::experiment::Details;
+use crate::format::Layout;
 use crate::ui::Tab;
 use crate::ui::canvas::{Canvas, Marks};
 use crate::ui::command::Command;
@@ -25,7 +26,7 @@ pub(super) struct Form {
 
 impl Form {
     pub(super) fn preview(&mut self, ui: &mut Ui, turn: &mut Turn<'_, '_>, preview: &Preview) {
-        let name = preview.path.as_ref().and_then(|path| path.file_name());
+        let name = preview.file.as_ref().and_then(|file| file.input.path.file_name());
         heading(ui, 670.0, &name.map_or("Pasted text".into(), |name| name.to_string_lossy()));
         let candidate = preview.read.as_ref().and_then(|read| read.outcome.as_ref().ok());
         let fitting = preview.read.as_ref().map_or(&[][..], |read| &read.fitting);
@@ -40,7 +41,7 @@ impl Form {
             )
         });
         // A fixture names its own problem.
-        if candidate.is_none_or(|candidate| candidate.layout.is_some()) {
+        if candidate.is_none_or(|candidate| !candidate.is_fixture) {
             let chosen = hints.problem.or(candidate.map(|candidate| candidate.scene.study.case.problem));
             line(ui, "Problem", |ui| {
                 for problem in Problem::all() {
@@ -60,7 +61,7 @@ impl Form {
                 }
             });
             let layouts =
-                Layout::ALL.map(Some).into_iter().zip(["Judge's", "Edge list", "Parents from 0", "Parents from 1"]);
+                Layout::ALL.map(Some).into_iter().zip(["Judge's", "Any tree", "Edge list", "Parents, 0", "Parents, 1"]);
             line(ui, "Layout", |ui| choice(ui, &mut hints.layout, [(None, "Automatic")].into_iter().chain(layouts)));
         }
         if hints != preview.hints {
@@ -78,7 +79,9 @@ impl Form {
         self.is_impatient |= turn.is_entered;
         turn.is_entered = self.is_impatient;
         self.is_impatient &= preview.read.is_none();
-        if turn.buttons(ui, "Add to the archive", candidate.is_some()) {
+        let title_fault = Details::titled(&self.title).check_limits().err();
+        title_fault.iter().for_each(|fault| complaint(ui, fault.sentence()));
+        if turn.buttons(ui, "Add to the archive", candidate.is_some() && title_fault.is_none()) {
             turn.scope.commands.push(Command::Show(Tab::Tree));
             turn.scope.act(Action::AcceptPreview(Some(self.title.clone()).filter(|title| !title.trim().is_empty())));
         }
@@ -115,10 +118,7 @@ impl Form {
             Err(error) => {
                 complaint(ui, error.sentence());
                 read.faulty_line.iter().for_each(|line| excerpt(ui, line, 1));
-                faint(
-                    ui,
-                    "Nothing has been added. If this is a bare edge list or a parent array, choose its layout above.",
-                );
+                faint(ui, "Nothing has been added. If this is a bare tree or a parent array, choose its layout above.");
             }
         }
     }
@@ -133,11 +133,7 @@ impl Form {
             ));
             ui.horizontal(|ui| {
                 for problem in Problem::all().filter(|problem| ui.button(problem.title()).clicked()) {
-                    turn.scope.act(Action::Import {
-                        paths: paths.clone(),
-                        hints: Hints { problem: Some(problem), layout: None },
-                        previews: false,
-                    });
+                    turn.scope.act(Action::ImportAgain(paths.clone(), problem));
                 }
             });
         }

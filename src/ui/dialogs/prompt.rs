@@ -3,7 +3,7 @@
 use egui::Ui;
 
 use super::{Dialog, Turn, heading};
-use crate::experiment::{Details, Edit, RevisionNumber};
+use crate::experiment::{Details, Edit, RevisionNumber, TextLimit};
 use crate::position::parse_pile;
 use crate::tree::{Name, TreeError};
 use crate::ui::field::{focus, text_field};
@@ -81,11 +81,13 @@ impl Form {
                 parent => return Err(TreeError::NoSuchNode(parent).into()),
             },
             Prompt::Revision(id, number) => {
+                TextLimit::TITLE.check(&self.text)?;
                 Action::Archive(ArchiveAction::NameRevision(*id, *number, self.text.clone()))
             }
             Prompt::Tags(ids) => {
                 let mut details = Details::default();
                 details.add_tags(self.text.split([',', '，']));
+                details.check_limits()?;
                 Action::Archive(ArchiveAction::Tag(ids.clone(), details.tags))
             }
         })

@@ -53,7 +53,10 @@ fn form(ui: &mut Ui, query: &mut Query, tags: &[String], hides_answers: bool) {
     ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
     let problems = Problem::all().map(|problem| (Some(problem), problem.title()));
     line(ui, "Problem", &mut query.problem, &[(None, "Any")].into_iter().chain(problems).collect::<Vec<_>>());
-    let (chosen, named) = (query.tag.clone(), tags.iter().take(200).map(|tag| (Some(tag.as_str()), tag.as_str())));
+    let (chosen, named) = (
+        query.tag.clone(),
+        tags.iter().take(200).map(|tag| (Some(tag.as_str()), &tag[..tag.floor_char_boundary(200)])),
+    );
     let mut tag = chosen.as_deref();
     line(ui, "Tag", &mut tag, &[(None, "Any")].into_iter().chain(named).collect::<Vec<_>>());
     query.tag = tag.map(str::to_owned);

@@ -39,7 +39,9 @@ impl Entry {
     pub(super) fn short_title(&self) -> String {
         let group = self.members[0].group.as_ref().filter(|_| self.is_nested);
         let is_default = |group: &&Membership| self.title() == format!("{}, case {}", group.title, group.case);
-        group.filter(is_default).map_or_else(|| self.title().to_owned(), |group| format!("Case {}", group.case))
+        group
+            .filter(is_default)
+            .map_or_else(|| crate::words::elided(self.title(), 200), |group| format!("Case {}", group.case))
     }
 
     pub(super) fn title(&self) -> &str {

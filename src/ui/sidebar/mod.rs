@@ -131,7 +131,8 @@ impl Sidebar {
         let rect =
             rect.with_max_y(rect.bottom() - 3.0).with_min_x(rect.left() + if entry.is_nested { 14.0 } else { 0.0 });
         let id = Id::unique(("entry", first.id, entry.group.is_some()));
-        let response = list_row(ui, rect, id, is_selected, || format!("Open {}", entry.title()));
+        let response =
+            list_row(ui, rect, id, is_selected, || format!("Open {}", crate::words::elided(entry.title(), 200)));
         paint_entry(ui, scope, entry, rect, entry.group.map(|group| self.unfolded.contains(&group)));
 
         let own = || entry.members.iter().map(|member| member.id);

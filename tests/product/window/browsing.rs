@@ -90,3 +90,16 @@ fn the_export_key_takes_the_selection_and_a_long_test_is_one_row() {
         .enters("Path", sandbox.path("out").to_str().unwrap());
     assert_eq!(sandbox.names_in("out").len(), 31);
 }
+
+#[test]
+fn a_stored_title_past_the_limit_opens_and_can_be_cut() {
+    let sandbox = Sandbox::stocked();
+    sandbox.sql().execute("UPDATE experiments SET title = ?", ["long ".repeat(200_000)]).unwrap();
+    let mut user = User::opens(&sandbox);
+    user.sees("Grundy value 2")
+        .commands(Key::I)
+        .sees("above the limit of 1,000 characters")
+        .clicks("Cut it to fit")
+        .clicks("Done");
+    assert_eq!(sandbox.column("list", "title")[0].as_str().unwrap().len(), 999);
+}

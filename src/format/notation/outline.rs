@@ -1,0 +1,126 @@
+//! A node a line, indented below its parent: with spaces, with bullets, or with the lines that `tree` draws.
+
+use rustc_hash::FxHashMap;
+
+use super::super::scanner::{Scanner, is_line_break};
+use super::sketch::{Link, Sketch};
+use super::{BareTree, Outcome, Trust};
+use crate::Error;
+use crate::tree::NameKey;
+use crate::words::is_blank;
+
+const BOX_LINES: &str = "│├└─┬┃┣┗━╰┠";
+const TAB_WIDTH: usize = 4;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Marker {
+    None,
+    Bullet,
+    Branch,
+}
+
+struct Item<'a> {
+    /// The column of its marker or, with none, of its name.
+    indent: usize,
+    marker: Marker,
+    name: &'a str,
+    at: usize,
+}
+
+impl<'a> Item<'a> {
+    /// `None` for a line that only carries the vertical lines on.
+    fn of(mut line: Scanner<'a>) -> Option<Self> {
+        let lead = line.take_while(|c| (is_blank(c) || "│┃|".contains(c)) && !is_line_break(c));
+        let indent = lead.chars().map(|c| if c == '\t' { TAB_WIDTH } else { 1 }).sum::<usize>();
+        let after_bar = usize::from(lead.ends_with('|') && line.rest().starts_with(['-', '_']));
+        let is_ascii_branch = after_bar == 1 || ["`-", "+-", "\\-"].iter().any(|start| line.rest().starts_with(start));
+        let marker = if is_ascii_branch || line.rest().starts_with(|c| BOX_LINES.contains(c)) {
+            line.take_while(|c| BOX_LINES.contains(c) || "`+\\-_".contains(c));
+            Marker::Branch
+        } else if ["* ", "- ", "+ ", "• ", "◦ "].iter().any(|bullet| line.eat(bullet)) {
+            Marker::Bullet
+        } else {
+            Marker::None
+        };
+        let name = line.line().trim_matches(is_blank);
+        (!name.is_empty()).then_some(Self { indent: indent - after_bar, marker, name, at: line.at })
+    }
+
+    /// A line with no marker is above any that has one.
+    fn depth(&self) -> usize {
+        2 * self.indent + usize::from(self.marker != Marker::None)
+    }
+
+    /// The last line that `tree` prints.
+    fn is_tally(&self) -> bool {
+        self.marker == Marker::None
+            && self.name.starts_with(|c: char| c.is_ascii_digit())
+            && self.name.contains(" director")
+    }
+}
+
+pub(super) fn read(body: Scanner<'_>, _: Trust) -> Outcome {
+    let items = || body.lines().filter_map(Item::of).filter(|item| !item.is_tally());
+    let mut start = items();
+    let (first, second) = (start.next()?, start.next()?);
+    let is_word = |item: &Item<'_>| item.name.chars().all(|c| c.is_alphanumeric() || "_.'/".contains(c));
+    let is_outline = second.depth() > first.depth()
+        && match (first.marker, second.marker) {
+            // Rows of edges, code and prose are indented too.
+            (Marker::None, Marker::None) => items().all(|item| is_word(&item) && item.marker == Marker::None),
+            // A line above flat bullets is a title, and they may be edges.
+            (Marker::None, Marker::Bullet) => {
+                items().skip(1).any(|item| item.indent != second.indent) || items().skip(1).all(|item| is_word(&item))
+            }
+            (_, Marker::None) => false,
+            _ => true,
+        };
+    if !is_outline {
+        return None;
+    }
+    let has_one_top = first.marker == Marker::None
+        && second.marker == Marker::Bullet
+        && items().skip(2).all(|item| item.indent > second.indent);
+    if has_one_top && (!is_word(&first) || body.line_of(second.at) > body.line_of(first.at) + 1) {
+        return None;
+    } else if has_one_top {
+        let doubt = format!("this has two readings: {} is a title, or it is the root", body.quote(first.at));
+        return Some(Err(body
+            .error_at(first.at, doubt)
+            .with_advice("Put # before a title, or a bullet before the root.")));
+    }
+    Some(tree(body, items()))
+}
+
+fn tree<'a>(body: Scanner<'a>, items: impl Iterator<Item = Item<'a>>) -> Result<BareTree, Error> {
+    let mut sketch = Sketch::new(body, "an outline");
+    let mut path: Vec<(usize, NameKey)> = Vec::new();
+    let mut uses: FxHashMap<NameKey, usize> = FxHashMap::default();
+    for item in items {
+        let plain = sketch.key(item.name, item.at)?;
+        let mut key = plain;
+        while uses.contains_key(&key) {
+            let count = uses.entry(plain).or_default();
+            *count += 1;
+            key = sketch.key(&format!("{} ({count})", item.name), item.at)?;
+        }
+        uses.insert(key, 1);
+        let mut left = None;
+        while let Some((depth, _)) = path.pop_if(|(depth, _)| *depth >= item.depth()) {
+            left = Some(depth);
+        }
+        match path.last() {
+            None if sketch.root.replace(key).is_none() => {}
+            None => return Err(body.error_at(item.at, format!("{} is a second root", body.quote(item.at)))),
+            Some(_) if left.is_some_and(|depth| depth != item.depth()) => {
+                return Err(body.error_at(item.at, format!("{} lines up with no line above it", body.quote(item.at))));
+            }
+            Some(&(_, parent)) => sketch.edge([parent, key], Link::Plain, item.at)?,
+        }
+        path.push((item.depth(), key));
+    }
+    if uses.values().any(|&count| count > 1) {
+        sketch.notes.push("A name that stands on several lines is several nodes, numbered in brackets.".to_owned());
+    }
+    sketch.finish()
+}
