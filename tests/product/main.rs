@@ -7,6 +7,7 @@ mod docs;
 mod faults;
 #[cfg(unix)]
 mod outputs;
+mod pinned;
 #[cfg(unix)]
 mod read_only;
 mod reimporting;
