@@ -5,7 +5,7 @@
 
 use std::path::{Path, PathBuf};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Role {
@@ -26,6 +26,7 @@ impl Role {
 /// What a path says of its file.
 pub(super) struct Traits {
     pub(super) role: Option<Role>,
+    by_folder: Option<Role>,
     /// Nothing in its name speaks against its being a test, as `.cpp` would.
     pub(super) is_plain: bool,
     /// What it has in common with its partner, from the closest way of matching to the loosest.
@@ -58,7 +59,18 @@ impl Traits {
             role => role.filter(|_| is_plain),
         };
         let keys = [folder.join(stem), neutral_folder.join(stem), neutral_folder.join(neutral_stem + ".")];
-        Self { role, is_plain, keys }
+        Self { role, by_folder, is_plain, keys }
+    }
+}
+
+/// Some sets give an answer its input's very name: `in/1.in` and `out/1.in`.
+pub(super) fn find_answers_named_as_inputs(mut all: Vec<&mut Traits>) {
+    let inputs: FxHashSet<PathBuf> =
+        all.iter().filter(|one| one.by_folder == Some(Role::Input)).map(|one| one.keys[1].clone()).collect();
+    for one in all.iter_mut().filter(|one| one.by_folder == Some(Role::Answer) && one.role == Some(Role::Input)) {
+        if inputs.contains(&one.keys[1]) {
+            one.role = Some(Role::Answer);
+        }
     }
 }
 

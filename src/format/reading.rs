@@ -102,7 +102,14 @@ impl Reading {
         let mut notes = Vec::new();
         let body = inside_fence(text, &mut notes);
         // However many blank lines there are, they are passed only once.
-        let body = body.lines().next().unwrap_or(body.from(body.text().len()));
+        let only_comments = || {
+            Error::new(if body.peek().is_some() {
+                "the input has only comments, such as lines that start with #"
+            } else {
+                "the input is empty"
+            })
+        };
+        let body = body.lines().next().ok_or_else(only_comments)?;
         body.refuse_endless_word()?;
         let in_no_notation = || {
             Err(Error::new(if body.peek().is_none() {

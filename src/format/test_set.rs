@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use zip::ZipArchive;
 
 use super::input::{Input, ZIP_START, check_size};
-use super::pairing::{Role, Traits, pair};
+use super::pairing::{Role, Traits, find_answers_named_as_inputs, pair};
 use crate::Error;
 use crate::tree::Name;
 use crate::words::{counted, listed, shown_path};
@@ -131,6 +131,7 @@ impl TestSet {
             }
         }
         candidates.extend(nearby_answers(paths, &candidates));
+        find_answers_named_as_inputs(candidates.iter_mut().map(|one| &mut one.traits).collect());
         let fruitful = set.pair_up(&candidates);
         for (index, files) in searched.into_iter().filter(|(index, _)| !fruitful.contains(index)) {
             set.faults.push(

@@ -7,7 +7,7 @@ use serde_json::json;
 use crate::sandbox::{Sandbox, THREE_IN_A_ROW};
 
 /// Each judge's names for test `#` and its answer.
-const LAYOUTS: [(&str, &str); 11] = [
+const LAYOUTS: [(&str, &str); 12] = [
     ("tests/0#", "tests/0#.a"),
     ("input/input0#.txt", "output/output0#.txt"),
     ("in/corner_out_#.txt", "out/corner_out_#.txt"),
@@ -19,6 +19,7 @@ const LAYOUTS: [(&str, &str); 11] = [
     ("tree.in.#", "tree.out.#"),
     ("test#_input.txt", "test#_output.txt"),
     ("Input/group/#.txt", "Output/group/#.txt"),
+    ("in/#.in", "out/#.in"),
 ];
 
 /// The first answer is right and the second wrong.

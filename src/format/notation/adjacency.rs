@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::super::scanner::{Scanner, Token};
-use super::sketch::{Link, Sketch};
+use super::sketch::{Link, Sketch, is_root_mark};
 use super::{BareTree, Outcome, Trust};
 use crate::Error;
 use crate::tree::NameKey;
@@ -14,11 +14,20 @@ pub(super) struct Lists<'a> {
     pub(super) sketch: Sketch<'a>,
     /// The edges that have been seen from one end only, with their places.
     one_way: FxHashMap<[NameKey; 2], usize>,
+    /// The nodes that have `None` beside them: leaves among lists of children, and otherwise the root.
+    pub(super) marked: Vec<NameKey>,
+    pub(super) has_lists: bool,
 }
 
 impl<'a> Lists<'a> {
     pub(super) fn new(source: Scanner<'a>) -> Self {
-        Self { source, sketch: Sketch::new(source, "adjacency lists"), one_way: FxHashMap::default() }
+        Self {
+            source,
+            sketch: Sketch::new(source, "adjacency lists"),
+            one_way: FxHashMap::default(),
+            marked: Vec::new(),
+            has_lists: false,
+        }
     }
 
     pub(super) fn add(&mut self, node: NameKey, neighbour: NameKey, at: usize) -> Result<(), Error> {
@@ -40,6 +49,9 @@ impl<'a> Lists<'a> {
                 );
                 return Err(self.source.error_at(at, fault));
             }
+        }
+        if let ([root], false) = (self.marked.as_slice(), self.has_lists) {
+            self.sketch.root = Some(*root);
         }
         self.sketch.finish()
     }
@@ -73,15 +85,27 @@ pub(super) fn read(body: Scanner<'_>, _: Trust) -> Outcome {
 fn read_line<'a>(start: Scanner<'a>, lists: &mut Lists<'a>) -> Result<(), Error> {
     let mut line = start;
     let (node, _) = head(&mut line).ok_or_else(|| start.expected("a node and a colon"))?;
+    if node.raw == "Root" && line.rest_of_line().take(2).count() == 1 {
+        let doubt =
+            format!("this has two readings: {} names the root, or is a node with one child", start.quote(node.start));
+        return Err(start
+            .error_at(node.start, doubt)
+            .with_advice("Write = after it for the one, or put it in quotes for the other."));
+    }
     let node = lists.sketch.key_of(&node)?;
     lists.sketch.builder.add_node(node)?;
     line.skip_spaces();
-    let closing = line.eat_any(&['[', '{', '(']).map(super::brackets::closing_of);
+    let closing = line
+        .eat_any(if line.line().contains(',') { &['[', '{', '('] } else { &['[', '{'] })
+        .map(super::brackets::closing_of);
     loop {
         line.take_while(|c| matches!(c, ',' | ';' | '，' | ' ' | '\t' | '\u{a0}'));
         let Some(neighbour) = line.name() else { break };
-        let key = lists.sketch.key_of(&neighbour)?;
-        lists.add(node, key, neighbour.start)?;
+        // In a binary tree, a mark stands for a child that is missing.
+        if !is_root_mark(neighbour.raw) && neighbour.raw != "and" {
+            let key = lists.sketch.key_of(&neighbour)?;
+            lists.add(node, key, neighbour.start)?;
+        }
     }
     if let Some(closing) = closing {
         line.eat_any(&[closing]).ok_or_else(|| line.expected(&format!("a name or {closing}")))?;

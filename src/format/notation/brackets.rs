@@ -5,7 +5,7 @@ use super::adjacency::Lists;
 use super::sketch::{Link, Sketch, is_root_mark};
 use super::{BareTree, EDGE_LIST, Outcome, Trust, only_reading, parents};
 use crate::Error;
-use crate::tree::{MAX_NODES, Name, NameKey, TreeError};
+use crate::tree::{MAX_NODES, Name, NameKey, TreeError, push_within_limit};
 use crate::words::{counted, elided, is_blank, listed};
 
 const OPENINGS: [char; 5] = ['[', '(', '{', '（', '【'];
@@ -35,6 +35,12 @@ pub(super) fn read(mut body: Scanner<'_>, trust: Trust) -> Outcome {
     if let Some(assignments) = assignments(body) {
         return Some(assignments.and_then(|all| read_assignments(&all, trust, &[0, 1])));
     }
+    // As NumPy prints it, and as YAML has it.
+    if let Some(inside) = body.rest().strip_prefix("array(").and_then(|rest| rest.trim_end().strip_suffix(')')) {
+        let start = body.at + "array(".len();
+        body = Scanner::new(&body.text()[..start + inside.len()]).from(start);
+    }
+    skip_bullet(&mut body);
     // One pair in round brackets, with a semicolon, is a whole tree in Newick.
     let is_newick = body.rest().starts_with('(')
         && body.rest().trim_end().ends_with(';')
@@ -88,6 +94,12 @@ fn assignments(mut body: Scanner<'_>) -> Option<Result<Vec<Assignment<'_>>, Erro
         skip_separators(&mut body);
     }
     Some(if body.bytes_left() > 0 { Err(body.expected("the end")) } else { Ok(all) })
+}
+
+fn skip_bullet(scanner: &mut Scanner<'_>) {
+    if scanner.rest().starts_with("- [") {
+        scanner.eat("- ");
+    }
 }
 
 fn skip_separators(scanner: &mut Scanner<'_>) {
@@ -155,7 +167,7 @@ fn read_assignments(all: &[Assignment<'_>], trust: Trust, bases: &[u8]) -> Resul
                 )));
             }
             ("n", Some(_)) => {}
-            ("root", Some(root)) => {
+            (name, Some(root)) if name.starts_with("root") => {
                 let found = Name::parse(&root.text()).and_then(|name| tree.position.tree.find(&name));
                 tree.position.root = found.map_err(|error| fault(error.to_string()))?;
             }
@@ -189,6 +201,7 @@ fn literal(mut body: Scanner<'_>, trust: Trust) -> Result<BareTree, Error> {
     while closing.map_or(body.bytes_left() > 0, |closing| body.eat_any(&[closing]).is_none()) {
         if is_dictionary { entry(&mut body, &mut lists) } else { pair(&mut body, &mut pairs) }?;
         skip_separators(&mut body);
+        skip_bullet(&mut body);
     }
     skip_separators(&mut body);
     if body.bytes_left() > 0 {
@@ -244,7 +257,9 @@ fn pair<'a>(scanner: &mut Scanner<'a>, sketch: &mut Sketch<'a>) -> Result<(), Er
     match ends {
         [Some(a), Some(b)] if count == 2 && links == 0 => sketch.edge([a, b], Link::Plain, start),
         _ if links > 0 && loose == 0 => Ok(()),
-        _ => Err(scanner.not_an_edge(start, 0..count)),
+        _ => Err(scanner
+            .not_an_edge(start, 0..count)
+            .with_advice("Lists of neighbours are read as {node: [neighbours]}, and parents as parent = [...].")),
     }
 }
 
@@ -259,6 +274,7 @@ fn entry<'a>(scanner: &mut Scanner<'a>, lists: &mut Lists<'a>) -> Result<(), Err
     if scanner.eat("set()") {
         return Ok(());
     }
+    lists.has_lists |= scanner.rest().starts_with(OPENINGS);
     let source = *scanner;
     let mut take = |name: Token<'a>, link: Option<Link>| {
         if link.is_some() {
@@ -274,8 +290,5 @@ fn entry<'a>(scanner: &mut Scanner<'a>, lists: &mut Lists<'a>) -> Result<(), Err
     if !is_root_mark(&parent.text()) {
         return take(parent, None);
     }
-    match lists.sketch.root.replace(node) {
-        Some(_) => Err(scanner.error_at(parent.start, "a second node is marked as the root")),
-        None => Ok(()),
-    }
+    Ok(push_within_limit(&mut lists.marked, node)?)
 }

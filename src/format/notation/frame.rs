@@ -3,12 +3,12 @@
 use super::super::scanner::{Scanner, Token, is_dash};
 
 #[rustfmt::skip]
-const TITLE_WORDS: [&str; 21] = [
+const TITLE_WORDS: [&str; 23] = [
     "sample", "example", "test", "input", "case", "tree", "edges", "edge", "week", "from", "to", "source", "target",
-    "node1", "node2", "graph", "copy", "chart", "样例", "输入", "пример",
+    "node1", "node2", "graph", "copy", "chart", "parent", "child", "样例", "输入", "пример",
 ];
-const ENDING_WORDS: [&str; 8] =
-    ["output", "expected", "answer", "result", "explanation", "输出", "样例输出", "выходные"];
+const ENDING_WORDS: [&str; 10] =
+    ["note", "figure", "output", "expected", "answer", "result", "explanation", "输出", "样例输出", "выходные"];
 /// Of a long text, only this much of each end is looked at for titles and endings.
 const LOOKED_AT: usize = 1 << 16;
 
@@ -39,7 +39,8 @@ pub(super) fn without_ending<'a>(body: Scanner<'a>, notes: &mut Vec<String>) -> 
 /// A node may be called Output too, but then it does not stand alone or as a label, nor under rows of numbers.
 fn is_ending(line: Scanner<'_>, above: Scanner<'_>, all_above: &str) -> bool {
     if !line.rest().starts_with(char::is_alphabetic) {
-        return false;
+        // The last line that psql prints.
+        return line.line().starts_with('(') && line.line().trim_end().ends_with(" rows)");
     }
     let tokens: Vec<Token<'_>> = line.rest_of_line().take(5).collect();
     let is_under_numbers = || above.rest_of_line().take(8).all(|token| token.is_number());
@@ -54,6 +55,42 @@ fn is_ending(line: Scanner<'_>, above: Scanner<'_>, all_above: &str) -> bool {
         _ => is_among(&tokens[0], &TITLE_WORDS) && !tokens[1].gap.delimiter && !tokens[1].gap.link,
     };
     is_heading && tokens[..=index].iter().all(|token| token.raw == "Sample" || !mentions(all_above, token.raw))
+}
+
+/// The node that a line such as `root = 2` or "Tree rooted at 2" names. `root: a` and `root a` may be edges.
+fn stated_root(line: Scanner<'_>) -> Option<Token<'_>> {
+    let tokens: Vec<Token<'_>> = line.rest_of_line().take(8).collect();
+    match tokens[..] {
+        [word, root] if is_among(&word, &["root"]) && !root.gap.link && !root.gap.delimiter && !root.gap.opens => {
+            let is_stated = line.line().contains('=') || (root.is_number() && !line.rest().starts_with([' ', '\t']));
+            is_stated.then_some(root)
+        }
+        [.., word, at, root] if tokens.len() < 8 && is_among(&word, &["rooted"]) && is_among(&at, &["at", "in"]) => {
+            Some(root)
+        }
+        _ => None,
+    }
+}
+
+/// Takes off a first or a last line that only states the root, and returns that node.
+pub(super) fn take_stated_root<'a>(body: &mut Scanner<'a>) -> Option<Token<'a>> {
+    let text = body.text();
+    let tail = body.from(text.ceil_char_boundary(text.len().saturating_sub(LOOKED_AT)).max(body.at));
+    let (first, last) = (body.lines().next()?, tail.lines().last()?);
+    let is_only_mention = |line: Scanner<'_>| {
+        ![&text[first.at..line.at], &line.rest()[line.line().len()..]]
+            .iter()
+            .any(|part| mentions(part, "root") || mentions(part, "Root"))
+    };
+    let (line, root) = [first, last]
+        .into_iter()
+        .find_map(|line| Some((line, stated_root(line).filter(|_| first.at < last.at && is_only_mention(line))?)))?;
+    *body = if line.at == first.at {
+        body.from(first.at + first.line().len())
+    } else {
+        Scanner::new(&text[..last.at]).from(body.at)
+    };
+    Some(root)
 }
 
 /// Steps over an "Input:" that has the tree on its own line.
@@ -101,7 +138,8 @@ pub(super) fn starts_with_title(body: Scanner<'_>) -> bool {
     let is_above_numbers = below.tokens.iter().all(Token::is_number);
     let is_underline =
         own.tokens.first().is_none_or(|first| first.start >= next.at) && text.chars().all(|c| "-=_,;\"".contains(c));
-    let is_data = text.starts_with(['(', '[', '{']) || text.contains(['=', '[', '{', '>', '→']);
+    let is_data = text.starts_with(['(', '[', '{'])
+        || (text.contains(['=', '[', '{', '>', '→']) && !own.tokens.iter().all(|token| is_among(token, &TITLE_WORDS)));
     // Excel's way of naming the delimiter.
     if text.starts_with("sep=") {
         return true;
@@ -128,7 +166,8 @@ pub(super) fn starts_with_title(body: Scanner<'_>) -> bool {
             || (!is_linked && (is_above_letters || is_set_apart || has_other_form))
             || (own.is_like_a_sentence() && !below.is_like_a_sentence())
     } else {
-        true
+        // An indented word is a line of an outline.
+        own.tokens.len() > 1 || has_known_word || !line.rest().starts_with([' ', '\t'])
     };
     is_unlike_a_row && !words().any(names_a_node)
 }

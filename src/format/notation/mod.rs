@@ -53,14 +53,26 @@ const MOST_TITLES: usize = 12;
 pub(super) fn read(text: Scanner<'_>, trust: Trust) -> Outcome {
     let mut notes = Vec::new();
     let mut body = frame::without_ending(text, &mut notes);
+    let mut root = None;
     for _ in 0..=MOST_TITLES {
+        if root.is_none() && trust == Trust::Doubting {
+            root = frame::take_stated_root(&mut body);
+        }
         body = frame::without_label(body.lines().next()?);
         let is_title = frame::starts_with_title(body);
         let self_titled = SELF_TITLED.iter().find_map(|reader| reader(body, trust));
         let is_open = !is_title && !matches!(self_titled, Some(Err(_)));
         let others = UNTITLED.iter().filter(|_| is_open).filter_map(|reader| reader(body, trust));
         if let Some(outcome) = only_reading(self_titled.into_iter().chain(others)) {
-            return Some(outcome.map(|tree| BareTree { notes: [notes, tree.notes].concat(), ..tree }));
+            return Some(outcome.and_then(|mut tree| {
+                if let Some(root) = root {
+                    tree.position = tree
+                        .position
+                        .with_root(&root.text())
+                        .map_err(|error| error.at_line(text.line_of(root.start)))?;
+                }
+                Ok(BareTree { notes: [notes, tree.notes].concat(), ..tree })
+            }));
         } else if !is_title {
             break;
         }

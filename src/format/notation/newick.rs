@@ -66,6 +66,7 @@ fn tree(mut scanner: Scanner<'_>) -> Result<BareTree, Error> {
         return Err(scanner.expected("the end"));
     }
     sketch.notes.extend(has_lengths.then(|| "The branch lengths are left out.".to_owned()));
+    drop_support_values(&mut nodes, &mut sketch);
     let keys = all_named(&nodes, scanner, &mut sketch)?;
     for (node, &key) in nodes.iter().zip(&keys).skip(1) {
         sketch.edge([keys[node.parent as usize], key], Link::Plain, node.at as usize)?;
@@ -100,6 +101,22 @@ fn length(scanner: &mut Scanner<'_>) -> Result<bool, Error> {
         .map_err(|_| start.expected("a length"))?;
     skip(scanner)?;
     Ok(true)
+}
+
+/// Numbers on the inner nodes, between named leaves, are how sure a phylogeny is of them. They may repeat.
+fn drop_support_values(nodes: &mut [Node], sketch: &mut Sketch<'_>) {
+    let is_number =
+        |node: &Node| node.name.is_some_and(|key| sketch.builder.name(key).to_string().parse::<f64>().is_ok());
+    let is_inner = |index: usize| nodes.get(index + 1).is_some_and(|next| next.parent as usize == index);
+    let (inner, leaves): (Vec<usize>, Vec<usize>) =
+        (0..nodes.len()).filter(|&index| is_number(&nodes[index])).partition(|&index| is_inner(index));
+    let distinct: rustc_hash::FxHashSet<_> = inner.iter().map(|&index| nodes[index].name).collect();
+    if leaves.is_empty() && distinct.len() < inner.len() {
+        inner.iter().for_each(|&index| nodes[index].name = None);
+        sketch
+            .notes
+            .push("The numbers on inner nodes repeat, so they are taken as support values and left out.".to_owned());
+    }
 }
 
 /// Nodes with no name get the least numbers that are free.

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::super::scanner::{Scanner, is_line_break};
 use super::sketch::{Link, Sketch};
-use super::{BareTree, Outcome, Trust};
+use super::{BareTree, Outcome, Trust, rows};
 use crate::Error;
 use crate::tree::NameKey;
 use crate::words::is_blank;
@@ -64,19 +64,27 @@ pub(super) fn read(body: Scanner<'_>, _: Trust) -> Outcome {
     let mut start = items();
     let (first, second) = (start.next()?, start.next()?);
     let is_word = |item: &Item<'_>| item.name.chars().all(|c| c.is_alphanumeric() || "_.'/".contains(c));
-    let is_outline = second.depth() > first.depth()
-        && match (first.marker, second.marker) {
-            // Rows of edges, code and prose are indented too.
-            (Marker::None, Marker::None) => items().all(|item| is_word(&item) && item.marker == Marker::None),
-            // A line above flat bullets is a title, and they may be edges.
-            (Marker::None, Marker::Bullet) => {
-                items().skip(1).any(|item| item.indent != second.indent) || items().skip(1).all(|item| is_word(&item))
-            }
-            (_, Marker::None) => false,
-            _ => true,
-        };
-    if !is_outline {
+    if second.depth() <= first.depth() || (first.marker != Marker::None && second.marker == Marker::None) {
         return None;
+    }
+    // Rows of edges, code and prose are indented too, or stand as flat bullets below a title.
+    let is_plain = second.marker == Marker::None;
+    let is_flat = first.marker == Marker::None
+        && second.marker == Marker::Bullet
+        && items().skip(1).all(|item| item.indent == second.indent);
+    if (is_plain || is_flat) && !items().all(|item| is_word(&item)) {
+        let is_phrase = |item: Item<'_>| item.name.chars().all(|c| c.is_alphanumeric() || " -_.'".contains(c));
+        let has_words = items().skip(1).any(|item| item.name.contains(char::is_alphabetic));
+        if !has_words || !items().all(is_phrase) || items().skip(1).any(|item| item.depth() <= first.depth()) {
+            return None;
+        }
+        let reads_as_edges = |at: usize| matches!(rows::read(body.from(at), Trust::Doubting), Some(Ok(_)));
+        if reads_as_edges(first.at) || reads_as_edges(second.at) {
+            let doubt = "this has two readings: as an outline, and as a list of edges";
+            return Some(Err(
+                Error::new(doubt).with_advice("Give every line of an outline a bullet, or put # before a title.")
+            ));
+        }
     }
     let has_one_top = first.marker == Marker::None
         && second.marker == Marker::Bullet

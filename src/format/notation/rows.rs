@@ -1,5 +1,7 @@
 //! Edges as rows of two names, or as chains such as `1-2-3` and `a -> b`.
 
+use std::borrow::Cow;
+
 use super::super::scanner::{Scanner, Token, is_dash};
 use super::sketch::{Link, NAME_ADVICE, Sketch, refuse_more_rows};
 use super::{BareTree, EDGE_LIST, Outcome, Trust};
@@ -183,6 +185,12 @@ impl<'a> Rows<'a> {
 
 /// Brackets and labels belong to other notations, and must not be skipped as if they were spaces.
 fn refuse_punctuation(line: Scanner<'_>, gap: &str) -> Result<(), Error> {
+    // `=>` is an arrow, and `{}` is how NetworkX writes that an edge has no data.
+    let gap = if gap.contains(['=', '{']) {
+        gap.replace("==>", "").replace("=>", "").replace("{}", "").into()
+    } else {
+        Cow::from(gap)
+    };
     match gap.chars().find(|&c| "()[]{}=:（）【】：".contains(c)) {
         Some(mark) => {
             let error =

@@ -102,8 +102,17 @@ impl<'a> Sketch<'a> {
     /// Takes a first row `n m` that counts the nodes and the rows below it for a header. Returns whether it did.
     pub(super) fn take_header(&mut self) -> bool {
         let Some(&[nodes, rows]) = self.builder.edges.first().filter(|_| self.arrows == 0) else { return false };
-        let is_header =
-            rows.number() == Some(self.edge_count() - 1) && nodes.number() == Some(self.builder.distinct_keys(1).len());
+        if rows.number() != Some(self.edge_count() - 1) {
+            return false;
+        }
+        // A header's nodes count from 0 or 1. In `2 1`, `3 1` they do not, and both rows are edges of one tree.
+        let below = self.builder.distinct_keys(1);
+        let is_numbered = below
+            .first()
+            .and_then(|key| key.number())
+            .zip(below.last().and_then(|key| key.number()))
+            .is_none_or(|(first, last)| first <= 1 && last - first + 1 == below.len());
+        let is_header = nodes.number() == Some(below.len()) && (is_numbered || self.builder.build().is_err());
         if is_header {
             let (_, at) = self.remove_edge(0);
             let (line, quoted) = (self.source.line_of(at), self.source.quote(at));

@@ -27,7 +27,10 @@ impl Column {
             "" if !letters.is_empty() => Self::Id,
             "node" | "vertex" | "employee" | "节点" => Self::Id,
             "child" | "children" | "子节点" => Self::Child,
-            "parent" | "parents" | "par" | "p" | "father" | "manager" | "boss" | "父节点" => Self::Parent,
+            "par" | "p" | "father" | "manager" | "boss" | "父节点" => Self::Parent,
+            "reportsto" => Self::Parent,
+            _ if stem.starts_with("parent") => Self::Parent,
+            _ if ["_id", " id", "Id", "ID"].iter().any(|ending| heading.ends_with(ending)) => Self::Id,
             _ => Self::Other,
         }
     }
@@ -90,7 +93,7 @@ fn unquoted(cell: &str) -> &str {
 
 /// A table whose first row says which column has the parents.
 pub(super) fn read_headed(body: Scanner<'_>, trust: Trust) -> Outcome {
-    if body.line().len() > 1000 {
+    if body.line().len() > 1000 || body.line().contains(['>', '→']) {
         return None;
     }
     let mut rows = rows_of(body, delimiter(body).unwrap_or(b' '));
@@ -134,7 +137,11 @@ fn parents(
         let key =
             (!parent.is_empty()).then(|| sketch.key(parent, row.at)).transpose()?.filter(|&parent| parent != child);
         match key {
-            Some(key) if !is_root_mark(parent) && (parent != "0" || children != Column::Id) => {
+            Some(key)
+                if !is_root_mark(parent)
+                    && !["-", "n/a", "nan"].contains(&parent.to_lowercase().as_str())
+                    && (parent != "0" || children != Column::Id) =>
+            {
                 sketch.edge([key, child], Link::Forwards, row.at)?
             }
             _ => push_within_limit(&mut undecided, (key, child, row.at))?,
@@ -164,7 +171,8 @@ fn parents(
 /// A table with no heading, or with one that shows no direction and has been skipped.
 pub(super) fn read_plain(body: Scanner<'_>, trust: Trust) -> Outcome {
     let mut start = body.rest_of_line().take(40);
-    let is_code = unquoted_parts(body).any(|part| part.contains(['[', '{', '=', '>', '→']) || part.starts_with('('));
+    let is_code = unquoted_parts(body)
+        .any(|part| part.contains(['[', '{', '=', '>', '→']) || part.matches('(').count() > part.matches(" (").count());
     if is_code || start.any(|token| token.gap.link && token.is_number()) {
         return None;
     }
