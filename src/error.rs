@@ -29,6 +29,9 @@ pub(crate) enum ErrorKind {
     NotText,
     /// A reader's complaint about a text that may well be meant for another reader.
     Tentative,
+    Cancelled,
+    /// It will be no smaller the next time, so this is worth storing.
+    TooLargeToSearch,
     Other,
 }
 
@@ -40,6 +43,10 @@ impl Error {
 
     pub(crate) fn new(message: impl fmt::Display) -> Self {
         Self { message: message.to_string(), line: None, subject: None, kind: ErrorKind::Other, flag_advice: None }
+    }
+
+    pub(crate) fn cancelled() -> Self {
+        Self::new("cancelled").of_kind(ErrorKind::Cancelled)
     }
 
     pub(crate) fn at_line(self, line: usize) -> Self {

@@ -1,10 +1,8 @@
 //! Helpers and slow twins that the tests of several modules share.
 
-use std::sync::Arc;
-
 use crate::experiment::Edit;
-use crate::position::{K, Position};
-use crate::solver::{Game, Grundy};
+use crate::game::Grundy;
+use crate::position::{Amount, Cell, Content, K, PILE, Place, Position, Setting, Spot};
 use crate::tree::{Edge, Name, Names, NodeId, Random, Shape, Tree};
 use crate::{Case, Problem};
 
@@ -18,9 +16,39 @@ pub(crate) fn random_tree(random: &mut Random, most_nodes: usize) -> Tree {
 /// Its k runs to past the diameter.
 pub(crate) fn random_position(random: &mut Random, most_nodes: usize, most_presents: u64) -> Position {
     let tree = random_tree(random, most_nodes);
-    let piles = Arc::new(tree.nodes().map(|_| random.up_to(most_presents)).collect());
-    let k = K::new(random.size(1..=tree.diameter() + 2) as u32).unwrap();
-    Position { piles, k, root: NodeId::new(random.index(tree.node_count())), tree: Arc::new(tree) }
+    let piles = tree.nodes().map(|_| random.up_to(most_presents)).collect();
+    let k = random.size(1..=tree.diameter() + 2) as u32;
+    let root = random.node(tree.node_count());
+    Position::new(tree).with_piles(piles).unwrap().with_k(k).unwrap().rooted_at(root)
+}
+
+pub(crate) fn random_case(problem: Problem, random: &mut Random, most_nodes: usize) -> Case {
+    let tree = random_tree(random, most_nodes);
+    with_random_values(problem, Position::new(tree), random)
+}
+
+/// Small values, which the judge need not allow.
+pub(crate) fn with_random_values(problem: Problem, bare: Position, random: &mut Random) -> Case {
+    let nodes = bare.tree.node_count();
+    let mut position = bare.rooted_at(random.node(nodes));
+    let queries = random.size(1..=4);
+    for info in problem.fields() {
+        let count = if info.place == Place::Queries { queries } else { position.count_at(info.place) };
+        let least = 0.clamp(*info.range.start(), *info.range.end());
+        let spread = if info.place == Place::Game { nodes as Amount } else { random.pick(&[1, 2, 3]) };
+        let range = if info.content == Content::Nodes {
+            0..=nodes as Amount - 1
+        } else {
+            least..=(least + spread).min(*info.range.end())
+        };
+        position =
+            position.with_field(info.with_values((0..count).map(|_| random.within(range.clone()) as u64).collect()));
+    }
+    Case::new(problem, position)
+}
+
+pub(crate) fn set_pile(node: &str, pile: u64) -> Edit {
+    Edit::Set(Setting::number(PILE, Spot::Node(name(node)), pile.into()))
 }
 
 /// It may well be refused.
@@ -28,9 +56,17 @@ pub(crate) fn random_edit(random: &mut Random, case: &Case) -> Edit {
     let tree = &case.position.tree;
     let [node, other] = [0; 2].map(|_| tree.name(NodeId::new(random.index(tree.node_count()))));
     match random.index(14) {
-        0 => Edit::SetK(K::new(random.size(1..=4) as u32).unwrap()),
+        0 => Edit::Set(Setting::number(K, Spot::Game, random.within(1..=4))),
         1 => Edit::SetRoot(node),
-        2 | 3 => Edit::SetPile(node, random.up_to(3) * (u64::MAX / 3)),
+        2 | 3 => {
+            let fields: Vec<_> =
+                case.problem.fields().iter().filter(|info| case.position.count_at(info.place) > 0).collect();
+            let Some(info) = fields.get(random.index(fields.len().max(1))) else { return Edit::AddLeaf(node) };
+            let spot = case.position.spot(info.place, random.index(case.position.count_at(info.place)));
+            let amount = random.pick(&[0, 1, 2, *info.range.end()]).clamp(*info.range.start(), *info.range.end());
+            let value = if info.content == Content::Nodes { Cell::Node(node) } else { Cell::Number(amount) };
+            Edit::Set(Setting { field: info.name, spot, value })
+        }
         4..=6 => Edit::AddLeaf(node),
         7 => Edit::Remove(node),
         8 => Edit::Move { node, parent: other },
@@ -72,17 +108,17 @@ pub(crate) fn distances(count: usize, edges: &[Edge], from: NodeId) -> Vec<usize
     }
 }
 
-/// Each root on its own, straight from the formula.
-pub(crate) fn count_directly(game: Game, position: &Position) -> Vec<Grundy> {
+/// Each root of one of the first two games on its own, straight from the formula.
+pub(crate) fn count_directly(case: &Case) -> Vec<Grundy> {
     fn hackenbush(edges: &[Edge], node: NodeId, from: NodeId) -> Grundy {
         let neighbours = edges.iter().flat_map(|&[a, b]| [(a, b), (b, a)]).filter(|&(a, b)| a == node && b != from);
         neighbours.fold(0, |value, (_, child)| value ^ (hackenbush(edges, child, node) + 1))
     }
-    let tree = &position.tree;
-    let at = |root: NodeId| match game {
-        Game::Hackenbush => hackenbush(tree.edges(), root, root),
-        Game::Staircase => (distances(tree.node_count(), tree.edges(), root).iter().zip(position.piles.iter()))
-            .filter(|(depth, _)| **depth / position.k.get() as usize % 2 == 1)
+    let (position, tree) = (&case.position, &case.position.tree);
+    let at = |root: NodeId| match case.k() {
+        None => hackenbush(tree.edges(), root, root),
+        Some(k) => (distances(tree.node_count(), tree.edges(), root).iter().zip(position.piles()))
+            .filter(|(depth, _)| **depth / k as usize % 2 == 1)
             .fold(0, |value, (_, pile)| value ^ pile),
     };
     tree.nodes().map(at).collect()

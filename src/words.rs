@@ -1,12 +1,15 @@
 //! Numbers and lists as they appear in sentences.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::fmt::Display;
+use std::sync::{Mutex, PoisonError};
 
 /// `1234567` as `1,234,567`.
 pub(crate) fn grouped(number: impl Display) -> String {
-    let digits = number.to_string();
-    let mut text = String::new();
+    let number = number.to_string();
+    let digits = number.trim_start_matches('-');
+    let mut text = number[..number.len() - digits.len()].to_owned();
     for (index, digit) in digits.chars().enumerate() {
         if index > 0 && (digits.len() - index).is_multiple_of(3) {
             text.push(',');
@@ -18,7 +21,11 @@ pub(crate) fn grouped(number: impl Display) -> String {
 
 /// `1 node`, `2,000 nodes`.
 pub(crate) fn counted(count: usize, noun: &str) -> String {
-    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+    format!("{} {}", grouped(count), if count == 1 { noun.to_owned() } else { plural(noun) })
+}
+
+pub(crate) fn plural(noun: &str) -> String {
+    noun.strip_suffix("ry").map_or_else(|| format!("{noun}s"), |stem| format!("{stem}ries"))
 }
 
 /// The first `most` items, and how many are left out.
@@ -67,12 +74,35 @@ pub(crate) fn plain_digits(text: &str) -> Cow<'_, str> {
     text.chars().map(plain).collect()
 }
 
+/// A text that lives as long as the program. Each different one is kept once, so it is for names and the like.
+pub(crate) fn intern(text: &str) -> &'static str {
+    static KEPT: Mutex<BTreeSet<&'static str>> = Mutex::new(BTreeSet::new());
+    let mut kept = KEPT.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some(known) = kept.get(text) {
+        return known;
+    }
+    let leaked = text.to_owned().leak();
+    kept.insert(leaked);
+    leaked
+}
+
+/// A first word of one or two letters is a name, such as `k`, and keeps its case.
+pub(crate) fn capitalised(text: &str) -> String {
+    let mut text = text.to_owned();
+    if text.split(' ').next().is_some_and(|word| word.len() > 2 && word.is_ascii()) {
+        text[..1].make_ascii_uppercase();
+    }
+    text
+}
+
 /// An error message as a sentence of its own.
 pub(crate) fn sentence(message: impl Display) -> String {
     let mut text = message.to_string();
     // Only a plain first word is raised: `k` and file names keep their case.
     let first_word = text.split(' ').next().unwrap_or_default();
-    if first_word != "k" && !first_word.is_empty() && first_word.bytes().all(|byte| byte.is_ascii_lowercase()) {
+    let is_name =
+        first_word.len() <= 2 && !["a", "an", "no", "it", "in", "at", "to", "of", "on", "if"].contains(&first_word);
+    if !is_name && !first_word.is_empty() && first_word.bytes().all(|byte| byte.is_ascii_lowercase()) {
         text[..1].make_ascii_uppercase();
     }
     if !text.ends_with(['.', '?']) {

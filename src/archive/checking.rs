@@ -2,13 +2,12 @@
 
 use rusqlite::{Connection, params};
 
-use super::encoding::decode_values;
-use super::revisions::{load_case, load_experiment, row_id, stored_values};
+use super::results::{solver_version, stored_solution};
+use super::revisions::{load_case, load_experiment, row_id};
 use super::{Archive, ExperimentId};
 use crate::experiment::RevisionNumber;
 use crate::position::K;
 use crate::progress::Progress;
-use crate::solver::SOLVER_VERSION;
 use crate::{Case, Error};
 
 /// What a check of the whole archive found, in words.
@@ -32,7 +31,7 @@ impl Archive {
             progress.start(ids.len());
             for id in ids {
                 if progress.is_cancelled() {
-                    return Err(Error::new("cancelled"));
+                    return Err(Error::cancelled());
                 } else if let Err(error) = check_experiment(db, ExperimentId(id), &mut findings) {
                     findings.damage.push(error.to_string());
                 }
@@ -59,7 +58,15 @@ fn check_experiment(db: &Connection, id: ExperimentId, findings: &mut Findings) 
         findings.differing_answers.extend(revision.differing_answer(case).as_deref().map(placed));
         findings.damage.extend(revision.wrong_claim(case).as_deref().map(placed));
         let columns = listed.next().map(|row| (row.problem, row.nodes, row.k, row.root));
-        if columns != Some((case.problem, case.nodes(), case.k().map(K::get), case.position.root())) {
+        if !case.problem.is_unknown()
+            && columns
+                != Some((
+                    case.problem,
+                    case.nodes(),
+                    case.k().and_then(|k| u32::try_from(k).ok()),
+                    case.position.root(),
+                ))
+        {
             findings.damage.push(placed("its columns differ from its position"));
         }
         findings.damage.extend(cache_fault(db, id, number, case)?.map(placed));
@@ -80,16 +87,22 @@ fn cache_fault(
     if is_whole && load_case(db, id, number)? != *case {
         return Ok(Some("its stored position differs from its history"));
     }
-    if stored_values(db, row)?
-        .is_some_and(|blob| decode_values(&blob).ok().as_deref() != Some(case.solution().values()))
-    {
+    // Which roots a search reaches depends on its limit, so only what both know is compared.
+    let differs = |stored: crate::Solution| {
+        let fresh = case.solution();
+        stored.values().len() != case.nodes() || (stored.has_every_root() && fresh.has_every_root() && stored != *fresh)
+    };
+    if stored_solution(db, row, case.problem)?.is_some_and(|stored| stored.map_or(true, differs)) {
         return Ok(Some("its stored values at every root are wrong"));
     }
     let mut select =
         db.prepare_cached("SELECT k, winning_roots FROM sweep_counts WHERE revision = ? AND solver_version = ?")?;
-    for count in select.query_map(params![row, SOLVER_VERSION], |row| <(K, i64)>::try_from(row))? {
+    for count in select.query_map(params![row, solver_version(case.problem)], |row| <(i64, i64)>::try_from(row))? {
         let (k, winning) = count?;
-        if case.at(k, case.position.root).solution().winning_roots() as i64 != winning {
+        if Some(case.with_number(K, k.into()).solution())
+            .filter(|fresh| fresh.has_every_root())
+            .is_some_and(|fresh| fresh.winning_roots() as i64 != winning)
+        {
             return Ok(Some("a stored sweep count is wrong"));
         }
     }

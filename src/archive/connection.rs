@@ -6,6 +6,7 @@ use std::time::Duration;
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, OpenFlags};
 
+use super::Archive;
 use crate::Error;
 use crate::format::side_file;
 
@@ -74,4 +75,19 @@ fn may_write(path: &Path) -> bool {
 #[cfg(not(unix))]
 fn may_write(_: &Path) -> bool {
     true
+}
+
+impl Archive {
+    /// Changes whenever another connection has written.
+    pub(crate) fn outside_version(&self) -> Result<i64, Error> {
+        Ok(self.connection.pragma_query_value(None, "data_version", |row| row.get(0))?)
+    }
+
+    /// Runs `work`, giving up soon if a rival holds the write lock.
+    pub(crate) fn impatiently<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T, Error>) -> Result<T, Error> {
+        self.connection.busy_timeout(Duration::from_millis(30))?;
+        let outcome = work(self);
+        self.connection.busy_timeout(PATIENCE)?;
+        outcome
+    }
 }

@@ -1,15 +1,18 @@
 //! The archive's blobs and hashes. These types are the file format: a released one is never changed.
 //!
-//! A blob is a value in postcard's encoding, followed by the first eight bytes of its BLAKE3 hash.
+//! A blob is a value in postcard's encoding, followed by the first eight bytes of its BLAKE3 hash. What format 2 adds
+//! to a value comes between the two, and only where there is any, so all that fits format 1 keeps its bytes.
 
 use std::borrow::Cow;
-use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::position::{K, Patch, Position};
-use crate::solver::Grundy;
-use crate::tree::{Name, Names, NodeId, Tree};
+use crate::experiment::Tally;
+use crate::format::StoredOutcome;
+use crate::game::{Detail, Outcome, Solution};
+use crate::position::{Cell, Content, Field, FieldInfo, K, PILE, Patch, Place, Position, Setting, Spot};
+use crate::tree::{Name, Names, NodeId, Rooted, Tree};
+use crate::words::intern;
 use crate::{Case, Error, Problem};
 
 const CHECK_BYTES: usize = 8;
@@ -48,23 +51,101 @@ struct StoredPatch {
     root: Option<StoredName>,
 }
 
+/// Follows a position.
+#[derive(Serialize, Deserialize)]
+struct StoredField<'a> {
+    name: String,
+    /// An index into [`PLACES`].
+    place: u8,
+    names_nodes: bool,
+    values: Cow<'a, [u64]>,
+}
+
+const PLACES: [Place; 4] = [Place::Game, Place::Nodes, Place::Edges, Place::Queries];
+
+/// Follows a patch.
+#[derive(Serialize, Deserialize)]
+struct StoredSetting {
+    field: String,
+    spot: StoredSpot,
+    value: StoredCell,
+}
+
+#[derive(Serialize, Deserialize)]
+enum StoredSpot {
+    Game,
+    Node(StoredName),
+    Edge([StoredName; 2]),
+    Query(u32),
+}
+
+#[derive(Serialize, Deserialize)]
+enum StoredCell {
+    Number(i64),
+    Node(StoredName),
+}
+
+/// Follows a solution's values where they are not Grundy values: each root that is solved, with its outcome as JSON.
+type StoredRoot = (u32, String);
+
 fn damaged() -> Error {
     Error::new("its stored data is damaged")
 }
 
-fn seal(value: &impl Serialize) -> Result<Vec<u8>, Error> {
+fn seal(value: &impl Serialize, more: &[impl Serialize]) -> Result<Vec<u8>, Error> {
     let mut blob = postcard::to_stdvec(value).map_err(Error::new)?;
+    if !more.is_empty() {
+        blob = postcard::to_extend(more, blob).map_err(Error::new)?;
+    }
     let hash = blake3::hash(&blob);
     blob.extend(&hash.as_bytes()[..CHECK_BYTES]);
     Ok(blob)
 }
 
-fn unseal<'a, T: Deserialize<'a>>(blob: &'a [u8]) -> Result<T, Error> {
+fn unseal<'a, T: Deserialize<'a>, M: Deserialize<'a>>(blob: &'a [u8]) -> Result<(T, Vec<M>), Error> {
     let (body, check) = blob.split_last_chunk::<CHECK_BYTES>().ok_or_else(damaged)?;
     if !blake3::hash(body).as_bytes().starts_with(check) {
         return Err(damaged());
     }
-    postcard::from_bytes(body).map_err(|_| damaged())
+    let (value, rest) = postcard::take_from_bytes(body).map_err(|_| damaged())?;
+    Ok((value, if rest.is_empty() { Vec::new() } else { postcard::from_bytes(rest).map_err(|_| damaged())? }))
+}
+
+fn store_field(field: &Field) -> StoredField<'_> {
+    StoredField {
+        name: field.name.to_owned(),
+        place: PLACES.iter().position(|&place| place == field.place).unwrap_or(0) as u8,
+        names_nodes: field.content == Content::Nodes,
+        values: field.values.as_slice().into(),
+    }
+}
+
+fn store_setting(setting: &Setting) -> StoredSetting {
+    let spot = match &setting.spot {
+        Spot::Game => StoredSpot::Game,
+        Spot::Node(name) => StoredSpot::Node(store_name(name)),
+        Spot::Edge(ends) => StoredSpot::Edge(ends.each_ref().map(store_name)),
+        Spot::Query(index) => StoredSpot::Query(*index as u32),
+    };
+    let value = match &setting.value {
+        Cell::Number(amount) => StoredCell::Number(*amount as i64),
+        Cell::Node(name) => StoredCell::Node(store_name(name)),
+    };
+    StoredSetting { field: setting.field.to_owned(), spot, value }
+}
+
+fn load_setting(stored: &StoredSetting) -> Result<Setting, Error> {
+    let spot = match &stored.spot {
+        StoredSpot::Game => Spot::Game,
+        StoredSpot::Node(name) => Spot::Node(load_name(name)?),
+        StoredSpot::Edge([a, b]) => Spot::edge([load_name(a)?, load_name(b)?]),
+        StoredSpot::Query(index) => Spot::Query(*index as usize),
+    };
+    let value = match &stored.value {
+        StoredCell::Number(number) => Cell::Number((*number).into()),
+        StoredCell::Node(name) => Cell::Node(load_name(name)?),
+    };
+    Ok(Setting { field: intern(&stored.field), spot, value })
 }
 
 fn store_name(name: &Name) -> StoredName {
@@ -89,18 +170,19 @@ fn store_names(names: &Names) -> StoredNames {
 }
 
 pub(super) fn encode_position(position: &Position) -> Result<Vec<u8>, Error> {
-    seal(&StoredPosition {
+    let stored = StoredPosition {
         names: store_names(position.tree.names()),
         edges: position.tree.edges().iter().map(|edge| edge.map(|node| node.index() as u32)).collect(),
-        piles: position.piles.as_slice().into(),
-        k: position.k.get(),
+        piles: position.piles().into(),
+        k: position.k(),
         root: position.root.index() as u32,
-    })
+    };
+    seal(&stored, &position.newer_fields().map(store_field).collect::<Vec<_>>())
 }
 
 /// Archives are traded, so even a blob with the right hash is checked like any other input.
 pub(super) fn decode_position(blob: &[u8]) -> Result<Position, Error> {
-    let stored: StoredPosition<'_> = unseal(blob)?;
+    let (stored, fields): (StoredPosition<'_>, Vec<StoredField<'_>>) = unseal(blob)?;
     let names = match stored.names {
         StoredNames::Run { first, len } if len > 0 && first.checked_add(u64::from(len) - 1).is_some() => {
             Names::Run { first, len: len as usize }
@@ -117,30 +199,47 @@ pub(super) fn decode_position(blob: &[u8]) -> Result<Position, Error> {
         return Err(damaged());
     }
     let edges = stored.edges.into_iter().map(|edge| edge.map(|node| NodeId::new(node as usize))).collect();
-    Ok(Position {
-        tree: Arc::new(Tree::new(names, edges)?),
-        piles: Arc::new(stored.piles.into_owned()),
-        k: K::new(stored.k).ok_or_else(damaged)?,
-        root: NodeId::new(stored.root as usize),
-    })
+    let mut position = Position::new(Tree::new(names, edges)?).with_k(stored.k).map_err(|_| damaged())?;
+    position.root = NodeId::new(stored.root as usize);
+    if !stored.piles.is_empty() {
+        position = position.with_piles(stored.piles.into_owned())?;
+    }
+    for StoredField { name, place, names_nodes, values } in fields {
+        let info = FieldInfo::number(intern(&name), "", *PLACES.get(usize::from(place)).ok_or_else(damaged)?);
+        let content = if names_nodes { Content::Nodes } else { Content::Numbers };
+        let field = Some(FieldInfo { content, ..info }.with_values(values.into_owned()))
+            .filter(|field| position.has_room_for(field));
+        position = position.with_field(field.ok_or_else(damaged)?);
+    }
+    Ok(position)
 }
 
 pub(super) fn encode_patch(problem: Option<Problem>, patch: &Patch) -> Result<Vec<u8>, Error> {
     let edges = |edges: &[[Name; 2]]| edges.iter().map(|edge| edge.each_ref().map(store_name)).collect();
-    seal(&StoredPatch {
-        problem: problem.map(|problem| problem.name().to_owned()),
+    let stored = StoredPatch {
+        problem: problem.map(|problem| problem.key().to_owned()),
         remove_nodes: patch.remove_nodes.iter().map(store_name).collect(),
         remove_edges: edges(&patch.remove_edges),
         add_nodes: patch.add_nodes.iter().map(store_name).collect(),
         add_edges: edges(&patch.add_edges),
-        piles: patch.piles.iter().map(|(name, pile)| (store_name(name), *pile)).collect(),
-        k: patch.k.map(K::get),
+        piles: patch
+            .settings
+            .iter()
+            .filter_map(Setting::as_pile)
+            .map(|(name, pile)| (store_name(name), pile))
+            .collect(),
+        k: patch.settings.iter().find_map(Setting::as_k),
         root: patch.root.as_ref().map(store_name),
-    })
+    };
+    seal(&stored, &patch.newer_settings().map(store_setting).collect::<Vec<_>>())
 }
 
-pub(super) fn decode_patch(blob: &[u8]) -> Result<(Option<Problem>, Patch), Error> {
-    let stored: StoredPatch = unseal(blob)?;
+/// With the key of the problem that it changes to, if it does.
+pub(super) fn decode_patch(blob: &[u8]) -> Result<(Option<String>, Patch), Error> {
+    let (stored, newer): (StoredPatch, Vec<StoredSetting>) = unseal(blob)?;
+    let piles =
+        stored.piles.iter().map(|(name, pile)| Ok(Setting::number(PILE, Spot::Node(load_name(name)?), (*pile).into())));
+    let k = stored.k.filter(|&k| k > 0).map(|k| Ok(Setting::number(K, Spot::Game, k.into())));
     let nodes = |names: &[StoredName]| names.iter().map(load_name).collect::<Result<_, _>>();
     let edges = |edges: &[[StoredName; 2]]| {
         edges.iter().map(|[a, b]| Ok([load_name(a)?, load_name(b)?])).collect::<Result<_, Error>>()
@@ -150,19 +249,34 @@ pub(super) fn decode_patch(blob: &[u8]) -> Result<(Option<Problem>, Patch), Erro
         remove_edges: edges(&stored.remove_edges)?,
         add_nodes: nodes(&stored.add_nodes)?,
         add_edges: edges(&stored.add_edges)?,
-        piles: stored.piles.iter().map(|(name, pile)| Ok((load_name(name)?, *pile))).collect::<Result<_, Error>>()?,
-        k: stored.k.and_then(K::new),
+        settings: piles.chain(k).chain(newer.iter().map(load_setting)).collect::<Result<_, _>>()?,
         root: stored.root.as_ref().map(load_name).transpose()?,
     };
-    Ok((stored.problem.map(|name| name.parse()).transpose()?, patch))
+    Ok((stored.problem, patch))
 }
 
-pub(super) fn encode_values(values: &[Grundy]) -> Result<Vec<u8>, Error> {
-    seal(&values)
+pub(super) fn encode_solution(solution: &Solution) -> Result<Vec<u8>, Error> {
+    let store = |root: usize| {
+        let outcome = Some(solution.at(NodeId::new(root))).filter(Outcome::is_known)?;
+        Some((root as u32, serde_json::to_string(&StoredOutcome::from(&Tally { outcome, winning_roots: None })).ok()?))
+    };
+    let roots = 0..if solution.detail == Detail::Grundy { 0 } else { solution.values().len() };
+    seal(&solution.values(), &roots.filter_map(store).collect::<Vec<StoredRoot>>())
 }
 
-pub(super) fn decode_values(blob: &[u8]) -> Result<Vec<Grundy>, Error> {
-    unseal(blob)
+pub(super) fn decode_solution(blob: &[u8]) -> Result<Solution, Error> {
+    let (values, roots): (Vec<u64>, Vec<StoredRoot>) = unseal(blob)?;
+    let load = |(_, json): &StoredRoot| {
+        Ok(Tally::try_from(serde_json::from_str::<StoredOutcome>(json).map_err(|_| damaged())?)?.outcome)
+    };
+    match roots.as_slice() {
+        [] => Ok(Solution::of_grundy(values)),
+        all if all.len() == values.len() => all.iter().map(load).collect::<Result<_, _>>().map(Solution::of_outcomes),
+        [own] if (own.0 as usize) < values.len() => {
+            Ok(Solution::of_one_root(values.len(), NodeId::new(own.0 as usize), load(own)?))
+        }
+        _ => Err(damaged()),
+    }
 }
 
 pub(super) type Identity = [u8; 32];
@@ -171,7 +285,18 @@ pub(super) type Identity = [u8; 32];
 pub(super) fn identity(case: &Case) -> Result<Identity, Error> {
     let position = &case.position;
     let parents: Vec<u32> = position.tree.parents(position.root).iter().map(|node| node.index() as u32).collect();
-    let piles = case.k().map(|k| (k.get(), position.piles.as_slice()));
-    let content = (case.problem.name(), store_names(position.tree.names()), parents, piles);
-    Ok(blake3::hash(&postcard::to_stdvec(&content).map_err(Error::new)?).into())
+    let is_as_released = case.problem.is_of_first_release();
+    let piles = case.k().filter(|_| is_as_released).map(|_| (position.k(), position.piles()));
+    let mut content = postcard::to_stdvec(&(case.problem.key(), store_names(position.tree.names()), parents, piles))
+        .map_err(Error::new)?;
+    let is_hashed =
+        |field: &&Field| !is_as_released && (case.problem.is_unknown() || case.problem.field(field.name).is_ok());
+    for field in position.fields.iter().filter(is_hashed) {
+        let mut stored = store_field(field);
+        if field.place == Place::Edges {
+            stored.values = position.values_above(field.name, &Rooted::new(&position.tree, position.root)).into();
+        }
+        content = postcard::to_extend(&stored, content).map_err(Error::new)?;
+    }
+    Ok(blake3::hash(&content).into())
 }

@@ -8,7 +8,6 @@ use super::{Archive, Reference, Summary};
 use crate::Error;
 use crate::experiment::Details;
 use crate::format::{Format, file_name_for, judge_text, write_whole};
-use crate::problem::CaseCount;
 use crate::progress::Progress;
 use crate::words::counted;
 
@@ -33,15 +32,16 @@ impl Export {
 impl Archive {
     /// The files that `references` make. In the judge's layout, cases of one group that are named together share a file.
     pub(crate) fn plan_export(&self, references: &[Reference], format: Format) -> Result<Vec<Export>, Error> {
-        let (mut files, mut file_of_group, mut case_numbers) = (Vec::<Export>::new(), BTreeMap::new(), BTreeMap::new());
+        let mut files: Vec<Export> = Vec::new();
+        let mut file_of_group = BTreeMap::new();
+        let mut case_numbers = BTreeMap::new();
         for &reference in references {
             let Summary { details, group, head, .. } = self.summary(reference.id)?;
-            let problem =
-                head.map(|head| head.problem).filter(|problem| problem.entry().input.case_count != CaseCount::Never);
+            let problem = head.map(|head| head.problem).filter(|problem| problem.input().cases.is_some());
             let shared = group.zip(problem).filter(|_| format == Format::Judge && reference.revision.is_none());
             if let Some((group, problem)) = shared {
                 case_numbers.insert(reference.id, group.case);
-                let index = *file_of_group.entry((group.id, problem.name())).or_insert(files.len());
+                let index = *file_of_group.entry((group.id, problem.key())).or_insert(files.len());
                 if let Some(file) = files.get_mut(index) {
                     file.parts.push(reference);
                     file.details.title = group.title;

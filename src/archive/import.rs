@@ -4,9 +4,10 @@ use rayon::prelude::*;
 use rusqlite::{Connection, params};
 use uuid::Uuid;
 
+use super::details::add_tag;
 use super::matching::{Incoming, Match, find_case, find_experiment, find_group, group_identity, origin_json};
-use super::revisions::{add_expected_answer, expected_answers, insert, row_id};
-use super::upkeep::add_tag;
+use super::results::{add_expected_answer, expected_answers};
+use super::revisions::{insert, row_id};
 use super::{Archive, ExperimentId, now};
 use crate::experiment::{Origin, RevisionNumber};
 use crate::format::Batch;
@@ -61,7 +62,8 @@ impl Archive {
     /// A copy with the whole history and a UUID of its own.
     pub(crate) fn duplicate(&mut self, id: ExperimentId) -> Result<ExperimentId, Error> {
         let mut copy = self.experiment(id)?;
-        (copy.uuid, copy.origin) = (None, Origin::Copied { from: copy.details.title.clone() });
+        copy.uuid = None;
+        copy.origin = Origin::Copied { from: copy.details.title.clone() };
         copy.details.title += " (copy)";
         Ok(self.create(&Batch::of_one(copy))?[0].id)
     }

@@ -3,10 +3,11 @@
 use jiff::Timestamp;
 use rusqlite::{Connection, OptionalExtension, Row, params};
 
+use super::problems::problem_with_key;
+use super::results::{ResultColumns, solver_version};
 use super::{Archive, ExperimentId, head_of, no_experiment};
-use crate::experiment::{Details, Origin, Outcome, RevisionNumber};
+use crate::experiment::{Details, Origin, RevisionNumber, Tally};
 use crate::format::StoredOrigin;
-use crate::solver::SOLVER_VERSION;
 use crate::words::counted;
 use crate::{Error, Problem};
 
@@ -47,9 +48,15 @@ pub(crate) struct RevisionSummary {
     pub(crate) problem: Problem,
     pub(crate) nodes: usize,
     pub(crate) k: Option<u32>,
+    /// The game's other fields, in words.
+    settings: Option<String>,
     pub(crate) root: String,
     /// `None` if it is missing or from another solver version, until [`Archive::refresh_results`] has run.
-    pub(crate) outcome: Option<Outcome>,
+    pub(crate) tally: Option<Tally>,
+    /// Why it cannot be solved, if that is known.
+    pub(crate) unsolved: Option<String>,
+    /// Its result is still to be worked out or checked.
+    pub(crate) is_pending: bool,
     pub(crate) weakness: Option<String>,
     /// One of the expected answers that came with it is not ours.
     pub(crate) differs: bool,
@@ -57,12 +64,26 @@ pub(crate) struct RevisionSummary {
 
 impl RevisionSummary {
     pub(crate) fn share(&self) -> Option<f32> {
-        self.outcome.map(|outcome| outcome.winning_roots as f32 / self.nodes.max(1) as f32)
+        Some(self.winning_roots()? as f32 / self.nodes.max(1) as f32)
+    }
+
+    pub(crate) fn winning_roots(&self) -> Option<usize> {
+        self.tally.as_ref()?.winning_roots
+    }
+
+    pub(crate) fn outcome(&self) -> crate::game::Outcome {
+        self.tally.as_ref().map(|tally| tally.outcome.clone()).unwrap_or_default()
+    }
+
+    /// `k 2`, `b 5 · da 2`.
+    pub(crate) fn settings(&self) -> impl Iterator<Item = String> {
+        self.k.map(|k| format!("k {k}")).into_iter().chain(self.settings.clone())
     }
 
     pub(crate) fn describe(&self) -> String {
-        let k = self.k.filter(|_| self.problem.entry().input.k).map_or(String::new(), |k| format!(" · k {k}"));
-        format!("{} · {}{k}", self.problem.title(), counted(self.nodes, "node"))
+        let is_given = self.k.is_none() || self.problem.input().slot(crate::position::K).is_some();
+        let settings: String = self.settings().filter(|_| is_given).map(|setting| format!(" · {setting}")).collect();
+        format!("{} · {}{settings}", self.problem.title(), counted(self.nodes, "node"))
     }
 
     /// Its parent, unless that is simply the revision before it.
@@ -75,22 +96,34 @@ impl RevisionSummary {
     }
 
     /// From [`REVISION_COLUMNS`], at the start of `row`.
-    fn read(row: &Row<'_>) -> Result<Self, Error> {
-        let grundy = row.get::<_, Option<String>>(9)?.and_then(|text| text.parse().ok());
-        let is_current = row.get::<_, Option<u32>>(11)? == Some(SOLVER_VERSION);
-        let outcome = grundy.zip(row.get::<_, Option<u32>>(10)?).filter(|_| is_current);
+    fn read(db: &Connection, row: &Row<'_>) -> Result<Self, Error> {
+        let problem = problem_with_key(db, row.get_ref(5)?.as_str().map_err(Error::new)?)?;
+        let result = ResultColumns {
+            grundy: row.get(9)?,
+            winning_roots: row.get(10)?,
+            solver_version: row.get(11)?,
+            weakness: row.get(12)?,
+            outcome: row.get(14)?,
+            unsolved: row.get(15)?,
+        };
+        let tally = result.tally(problem);
+        let is_settled =
+            result.solver_version == Some(solver_version(problem)) && (tally.is_some() || result.unsolved.is_some());
         Ok(Self {
             number: row.get(0)?,
             parent: row.get(1)?,
             time: Timestamp::from_millisecond(row.get(2)?).map_err(Error::new)?,
             change: row.get(3)?,
             name: row.get(4)?,
-            problem: row.get::<_, String>(5)?.parse()?,
+            problem,
             nodes: row.get::<_, u32>(6)? as usize,
             k: row.get(7)?,
             root: row.get(8)?,
-            outcome: outcome.map(|(grundy, winning)| Outcome { grundy, winning_roots: winning as usize }),
-            weakness: row.get(12)?,
+            settings: row.get(16)?,
+            tally,
+            is_pending: !is_settled && !problem.is_unknown(),
+            unsolved: result.unsolved,
+            weakness: result.weakness,
             differs: row.get::<_, Option<bool>>(13)? == Some(false),
         })
     }
@@ -99,7 +132,8 @@ impl RevisionSummary {
 const REVISION_COLUMNS: &str =
     "r.number, r.parent, r.time, r.change, r.name, r.problem, r.nodes, r.k, r.root, r.grundy,
     r.winning_roots, r.solver_version, r.weakness,
-    (SELECT min(agrees) FROM expected_answers WHERE revision = r.id)";
+    (SELECT min(agrees) FROM expected_answers WHERE revision = r.id),
+    r.outcome, r.unsolved, r.settings";
 
 impl Archive {
     /// Every experiment, those in the trash included, by ID.
@@ -140,7 +174,7 @@ impl Archive {
                    AND iif(json_valid(origin), origin ->> '$.Stress.command', NULL) = ?
              ORDER BY e.id DESC",
         )?;
-        let ids = select.query_map([problem.name(), command], |row| row.get(0))?;
+        let ids = select.query_map([problem.key(), command], |row| row.get(0))?;
         ids.map(|id| self.summary(ExperimentId(id?))).collect()
     }
 }
@@ -157,26 +191,26 @@ fn summaries(db: &Connection, ids: std::ops::RangeInclusive<i64>) -> Result<Vec<
     // One row that cannot be read must not hide the others, so each field falls back on its own.
     let read = |row: &Row<'_>| {
         let text = |column: usize| row.get::<_, String>(column).unwrap_or_default();
-        let mut details = Details { notes: text(16), link: text(17), ..Details::titled(&text(15)) };
-        details.add_tags(text(20).lines());
+        let mut details = Details { notes: text(19), link: text(20), ..Details::titled(&text(18)) };
+        details.add_tags(text(23).lines());
         let group = || {
             Some(Membership {
-                id: GroupId(row.get(22).ok()?),
-                title: text(23),
-                case: row.get(24).ok()?,
-                cases: row.get(25).ok()?,
+                id: GroupId(row.get(25).ok()?),
+                title: text(26),
+                case: row.get(27).ok()?,
+                cases: row.get(28).ok()?,
             })
         };
         Ok(Summary {
-            id: ExperimentId(row.get(14)?),
-            text: [text(15), text(16), text(20), text(23)].join("\n").to_lowercase(),
+            id: ExperimentId(row.get(17)?),
+            text: [text(18), text(19), text(23), text(26)].join("\n").to_lowercase(),
             details,
             group: group(),
-            trashed: row.get(18)?,
-            is_test: row.get(26).unwrap_or(false),
-            modified: row.get(19).unwrap_or(0),
-            revisions: row.get(21).unwrap_or(0),
-            head: RevisionSummary::read(row).ok(),
+            trashed: row.get(21)?,
+            is_test: row.get(29).unwrap_or(false),
+            modified: row.get(22).unwrap_or(0),
+            revisions: row.get(24).unwrap_or(0),
+            head: RevisionSummary::read(db, row).ok(),
         })
     };
     Ok(select.query_map([ids.start(), ids.end()], read)?.collect::<Result<_, _>>()?)
@@ -188,7 +222,9 @@ pub(super) fn summary(db: &Connection, id: ExperimentId) -> Result<Summary, Erro
 
 pub(super) fn history(db: &Connection, id: ExperimentId, known: usize) -> Result<Vec<RevisionSummary>, Error> {
     let sql = format!("SELECT {REVISION_COLUMNS} FROM revisions r WHERE experiment = ? AND number > ? ORDER BY number");
-    db.prepare_cached(&sql)?.query_and_then(params![id.0, known as i64], RevisionSummary::read)?.collect()
+    db.prepare_cached(&sql)?
+        .query_and_then(params![id.0, known as i64], |row| RevisionSummary::read(db, row))?
+        .collect()
 }
 
 pub(super) fn origin(db: &Connection, id: ExperimentId) -> Result<Origin, Error> {

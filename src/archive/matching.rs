@@ -25,7 +25,7 @@ pub(super) struct Incoming<'a> {
 impl<'a> Incoming<'a> {
     pub(super) fn new(experiment: &'a Experiment) -> Result<Self, Error> {
         let first = experiment.case(RevisionNumber::FIRST)?;
-        first.solution();
+        first.quick_solution();
         let identity = identity(&first)?;
         let arrival = if is_raw(experiment) { identity } else { content_hash(experiment)? };
         Ok(Self { experiment, first, identity, arrival })

@@ -3,17 +3,21 @@
 mod backup;
 mod checking;
 mod connection;
+mod details;
 mod encoding;
 mod export;
 mod import;
 mod listing;
 mod matching;
 mod opening;
+mod problems;
 mod query;
+mod results;
 mod revisions;
+mod settings;
 #[cfg(test)]
 mod tests;
-mod upkeep;
+mod upgrade;
 
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -143,7 +147,7 @@ impl Archive {
     }
 
     fn open_for(path: &Path, purpose: opening::Purpose) -> Result<Self, Error> {
-        let connection = opening::open(path, purpose, opening::MIGRATIONS).map_err(|error| error.in_file(path))?;
+        let connection = opening::open(path, purpose, upgrade::MIGRATIONS).map_err(|error| error.in_file(path))?;
         Ok(Self { connection, path: path.to_owned() })
     }
 

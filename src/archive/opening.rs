@@ -1,18 +1,15 @@
-//! Opening a file: checking that it is ours and sound, and bringing its schema up to date.
+//! Opening a file: checking that it is ours and sound.
 
 use std::path::Path;
 use std::time::{Duration, Instant};
 
 use rusqlite::config::DbConfig;
-use rusqlite::{Connection, OpenFlags, TransactionBehavior};
+use rusqlite::{Connection, OpenFlags};
 
 use super::connection::{PATIENCE, connect};
+use super::upgrade::{MIGRATIONS, read_as_current, upgrade};
 use crate::Error;
 use crate::error::ErrorKind;
-use crate::format::Draft;
-
-/// Numbered from 1, which is what `user_version` counts. One that has been released is never edited.
-pub(super) const MIGRATIONS: &[&str] = &[include_str!("../../migrations/0001_archive.sql")];
 
 /// The cache, of 64 MB, fills only as needed. With less, a large import keeps writing and reading its own indexes.
 const SETTINGS: &str = "PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA journal_size_limit = 8000000;
@@ -55,15 +52,13 @@ pub(super) fn open(path: &Path, purpose: Purpose, migrations: &[&str]) -> Result
     // A backup is a plain file until it is first opened for writing.
     let is_backup = version > 0 && db.pragma_query_value(None, "journal_mode", |row| row.get::<_, String>(0))? != "wal";
     if db.is_readonly(rusqlite::MAIN_DB)? || (is_backup && purpose == Purpose::Reading) {
+        read_as_current(&db, version)?;
         db.pragma_update(None, "query_only", true)?;
         return Ok(db);
     }
-    if (1..migrations.len()).contains(&version) {
-        back_up_before_migrating(&db, path, version)?;
-    }
     use_write_ahead_log(&db)?;
     if version < migrations.len() {
-        migrate(&mut db, migrations)?;
+        upgrade(&mut db, path, migrations)?;
     }
     Ok(db)
 }
@@ -71,6 +66,7 @@ pub(super) fn open(path: &Path, purpose: Purpose, migrations: &[&str]) -> Result
 pub(super) fn join(path: &Path) -> Result<Connection, Error> {
     let db = connect(path, OpenFlags::empty())?;
     db.execute_batch(SETTINGS)?;
+    read_as_current(&db, version_of(&db, MIGRATIONS.len())?)?;
     Ok(db)
 }
 
@@ -86,7 +82,7 @@ pub(super) fn peek(path: &Path) -> Result<Connection, Error> {
 }
 
 /// 0 for an empty database.
-fn version_of(db: &Connection, newest: usize) -> Result<usize, Error> {
+pub(super) fn version_of(db: &Connection, newest: usize) -> Result<usize, Error> {
     let sql = "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)
                FROM pragma_application_id, pragma_user_version";
     match db.query_row(sql, [], |row| <(i32, i64, i64)>::try_from(row))? {
@@ -121,21 +117,4 @@ fn use_write_ahead_log(db: &Connection) -> Result<(), Error> {
             outcome => return outcome,
         }
     }
-}
-
-fn back_up_before_migrating(db: &Connection, path: &Path, version: usize) -> Result<(), Error> {
-    let backup = path.with_added_extension(format!("format-{version}.backup"));
-    let copied = super::backup::copy(db, &backup).and_then(Draft::commit);
-    copied.map_err(|error| error.in_file(&backup).about("the backup before its upgrade failed"))
-}
-
-fn migrate(db: &mut Connection, migrations: &[&str]) -> Result<(), Error> {
-    let transaction = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
-    // A rival may have done it while we waited for the lock.
-    for migration in &migrations[version_of(&transaction, migrations.len())?..] {
-        transaction.execute_batch(migration)?;
-    }
-    transaction.pragma_update(None, "application_id", APPLICATION_ID)?;
-    transaction.pragma_update(None, "user_version", migrations.len() as i64)?;
-    Ok(transaction.commit()?)
 }

@@ -5,11 +5,11 @@ use std::cmp::Ordering;
 
 use super::{RevisionSummary, Summary};
 use crate::Problem;
-use crate::solver::Player;
+use crate::game::Verdict;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Query {
-    /// Each of its words must be in the title, the notes or a tag, in any letter case.
+    /// Each of its words must be in the title, the notes or a tag, or be one of the problem's, in any letter case.
     pub(crate) text: String,
     pub(crate) tag: Option<String>,
     pub(crate) problem: Option<Problem>,
@@ -29,7 +29,7 @@ pub(crate) enum SizeFilter {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum OutcomeFilter {
-    Winner(Player),
+    Verdict(Verdict),
     Weak,
     Differs,
 }
@@ -56,9 +56,11 @@ impl Query {
     pub(crate) fn select(&self, summaries: &[impl Borrow<Summary>]) -> Vec<usize> {
         let text = self.text.to_lowercase();
         let words: Vec<&str> = text.split_whitespace().collect();
+        let is_about =
+            |summary: &Summary, word: &str| summary.head.as_ref().is_some_and(|head| head.problem.is_known_by(word));
         let matches = |summary: &Summary| {
             summary.trashed == self.in_trash
-                && words.iter().all(|word| summary.text.contains(word))
+                && words.iter().all(|word| summary.text.contains(word) || is_about(summary, word))
                 && self.tag.as_ref().is_none_or(|tag| summary.details.tags.contains(tag))
                 && summary.head.as_ref().map_or(self.filters_set() == 0, |head| self.admits(head))
         };
@@ -78,9 +80,7 @@ impl Query {
             && self.size.is_none_or(|wanted| wanted == size)
             && self.k.is_none_or(|k| head.k == Some(k))
             && self.outcome.is_none_or(|wanted| match wanted {
-                OutcomeFilter::Winner(player) => {
-                    head.outcome.is_some_and(|outcome| Player::winning(outcome.grundy) == player)
-                }
+                OutcomeFilter::Verdict(verdict) => head.outcome().verdict == Some(verdict),
                 OutcomeFilter::Weak => head.weakness.is_some(),
                 OutcomeFilter::Differs => head.differs,
             })

@@ -3,16 +3,14 @@
 use jiff::Timestamp;
 use rusqlite::{Connection, OptionalExtension, params};
 
-use super::encoding::{decode_patch, decode_position, decode_values, encode_patch, encode_position, encode_values};
+use super::encoding::{decode_patch, decode_position, encode_patch, encode_position};
+use super::problems::{problem_with_key, store_problem};
+use super::results::{ResultColumns, add_expected_answer, expected_answers, store_solution, stored_solution};
 use super::{Archive, ExperimentId, Reference, head_of, now};
-use crate::experiment::{Change, Outcome, Revision, RevisionNumber, Step};
+use crate::experiment::{Change, Revision, RevisionNumber, Step};
 use crate::position::K;
-use crate::problem::agree;
-use crate::solver::SOLVER_VERSION;
 use crate::{Case, Error, Experiment};
 
-/// Of larger trees, only an experiment's latest values at every root are kept.
-const VALUES_KEPT_UP_TO: i64 = 500;
 /// Reading a patch's row costs about as much as this many of its entries.
 const ROW_COST: usize = 8;
 
@@ -37,10 +35,8 @@ impl Archive {
             let number = reference.revision.unwrap_or(head);
             let case = load_case(db, reference.id, number)?;
             // The values are only a cache, so damage to them costs a solve and no more.
-            if let Some(Ok(values)) =
-                stored_values(db, row_id(db, reference.id, number)?)?.map(|blob| decode_values(&blob))
-            {
-                case.adopt_solution(values);
+            if let Some(Ok(solution)) = stored_solution(db, row_id(db, reference.id, number)?, case.problem)? {
+                case.adopt_solution(solution);
             }
             Ok((number, case))
         })
@@ -69,7 +65,7 @@ impl Archive {
         parent: RevisionNumber,
         change: &Change,
     ) -> Result<NewHead, Error> {
-        change.case.solution();
+        change.case.quick_solution();
         self.write(|db| append(db, id, parent, change))
     }
 
@@ -119,28 +115,6 @@ impl Archive {
             Ok(())
         })
     }
-
-    /// Those that differ from ours first.
-    pub(crate) fn expected_answers(&self, id: ExperimentId, number: RevisionNumber) -> Result<Vec<String>, Error> {
-        self.read(|db| expected_answers(db, row_id(db, id, number)?))
-    }
-
-    /// Keeps a sweep's count of winning roots for each k.
-    pub(crate) fn store_sweep(
-        &mut self,
-        id: ExperimentId,
-        number: RevisionNumber,
-        counts: &[(K, usize)],
-    ) -> Result<(), Error> {
-        self.write(|db| {
-            let revision = row_id(db, id, number)?;
-            let mut insert = db.prepare("INSERT OR REPLACE INTO sweep_counts VALUES (?, ?, ?, ?)")?;
-            for &(k, winning) in counts {
-                insert.execute(params![revision, k.get(), winning as i64, SOLVER_VERSION])?;
-            }
-            Ok(())
-        })
-    }
 }
 
 pub(super) fn row_id(db: &Connection, id: ExperimentId, number: RevisionNumber) -> Result<i64, Error> {
@@ -186,7 +160,8 @@ pub(super) fn insert(
     revision: &Revision,
     case: &Case,
 ) -> Result<(), Error> {
-    let (mut patch_blob, mut replay_cost) = (None, 0);
+    let mut patch_blob = None;
+    let mut replay_cost = 0;
     if let (Step::Patch { problem, patch }, Some(parent)) = (&revision.step, revision.parent) {
         let so_far: i64 = db
             .prepare_cached("SELECT replay_cost FROM revisions WHERE id = ?")?
@@ -198,11 +173,20 @@ pub(super) fn insert(
             replay_cost = 0;
         }
     }
-    let Outcome { grundy, winning_roots } = Outcome::of(case);
+    let result = match (&revision.claimed, ResultColumns::of(case)) {
+        // What came with a problem that cannot be solved here is kept to be shown, until it can be checked.
+        (Some(claimed), ResultColumns { solver_version: None, .. }) => ResultColumns::of_tally(claimed, None, None),
+        (_, result) => result,
+    };
+    let k = case.k().and_then(|k| u32::try_from(k).ok());
+    let settings =
+        case.settings().filter(|&(name, _)| name != K || k.is_none()).map(|(name, value)| format!("{name} {value}"));
+    let settings = Some(settings.collect::<Vec<_>>().join(" · ")).filter(|settings| !settings.is_empty());
+    store_problem(db, case.problem)?;
     db.prepare_cached(
         "INSERT INTO revisions (experiment, number, parent, time, change, problem, nodes, k, root, replay_cost, name, patch,
-                                winning_roots, grundy, solver_version, weakness)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                                winning_roots, grundy, solver_version, weakness, outcome, unsolved, settings)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
     )?
     .execute(params![
         id.0,
@@ -210,17 +194,12 @@ pub(super) fn insert(
         revision.parent,
         revision.time.map_or_else(now, Timestamp::as_millisecond),
         revision.change,
-        case.problem.name(),
-        case.nodes() as i64,
-        case.k().map(K::get),
+        case.problem.key(), case.nodes() as i64, k,
         case.position.root(),
         replay_cost,
         revision.name,
         patch_blob,
-        winning_roots as i64,
-        grundy.to_string(),
-        SOLVER_VERSION,
-        case.weakness(),
+result.winning_roots, result.grundy, result.solver_version, result.weakness, result.outcome, result.unsolved, settings,
     ])?;
     let row = db.last_insert_rowid();
     if replay_cost == 0 {
@@ -233,60 +212,7 @@ pub(super) fn insert(
     if let Some(answer) = &revision.expected {
         add_expected_answer(db, row, answer, case)?;
     }
-    store_values(db, id, row, case)
-}
-
-pub(super) fn replace_result(db: &Connection, id: ExperimentId, row: i64, case: &Case) -> Result<(), Error> {
-    let Outcome { grundy, winning_roots } = Outcome::of(case);
-    db.prepare_cached(
-        "UPDATE revisions SET winning_roots = ?, grundy = ?, solver_version = ?, weakness = ? WHERE id = ?",
-    )?
-    .execute(params![winning_roots as i64, grundy.to_string(), SOLVER_VERSION, case.weakness(), row])?;
-    store_values(db, id, row, case)
-}
-
-fn store_values(db: &Connection, id: ExperimentId, row: i64, case: &Case) -> Result<(), Error> {
-    if case.nodes() == 1 {
-        // Its one value is in the revision's own row.
-        return Ok(());
-    }
-    db.prepare_cached("DELETE FROM root_values WHERE experiment = ? AND nodes > ?")?
-        .execute([id.0, VALUES_KEPT_UP_TO])?;
-    db.prepare_cached("INSERT OR REPLACE INTO root_values VALUES (?, ?, ?, ?, ?)")?.execute(params![
-        row,
-        id.0,
-        case.nodes() as i64,
-        SOLVER_VERSION,
-        encode_values(case.solution().values())?
-    ])?;
-    Ok(())
-}
-
-pub(super) fn stored_values(db: &Connection, row: i64) -> Result<Option<Vec<u8>>, Error> {
-    let mut select =
-        db.prepare_cached("SELECT grundy_values FROM root_values WHERE revision = ? AND solver_version = ?")?;
-    Ok(select.query_row(params![row, SOLVER_VERSION], |row| row.get(0)).optional()?)
-}
-
-pub(super) fn add_expected_answer(db: &Connection, row: i64, answer: &str, case: &Case) -> Result<(), Error> {
-    db.prepare_cached("INSERT INTO expected_answers (revision, agrees, answer) VALUES (?, ?, ?)")?.execute(params![
-        row,
-        agree(&case.answer(), answer),
-        answer
-    ])?;
-    Ok(())
-}
-
-/// Of several, one that differs from ours, so that no later import hides it.
-fn expected_answer(db: &Connection, row: i64) -> Result<Option<String>, Error> {
-    Ok(expected_answers(db, row)?.into_iter().next())
-}
-
-/// Those that differ from ours first, and then the newest.
-pub(super) fn expected_answers(db: &Connection, row: i64) -> Result<Vec<String>, Error> {
-    let mut select =
-        db.prepare_cached("SELECT answer FROM expected_answers WHERE revision = ? ORDER BY agrees, id DESC")?;
-    Ok(select.query_map([row], |row| row.get(0))?.collect::<Result<_, _>>()?)
+    store_solution(db, id, row, case)
 }
 
 fn damage_in(id: ExperimentId) -> impl Fn(Error) -> Error {
@@ -296,17 +222,18 @@ fn damage_in(id: ExperimentId) -> impl Fn(Error) -> Error {
 fn whole_step(db: &Connection, row: i64, problem: &str) -> Result<Step, Error> {
     let mut select = db.prepare_cached("SELECT position FROM positions WHERE revision = ?")?;
     let blob: Vec<u8> = select.query_row([row], |row| row.get(0)).optional()?.unwrap_or_default();
-    Ok(Step::Whole(Case::new(problem.parse()?, decode_position(&blob)?)))
+    Ok(Step::Whole(Case::new(problem_with_key(db, problem)?, decode_position(&blob)?)))
 }
 
-fn patch_step(blob: &[u8]) -> Result<Step, Error> {
-    decode_patch(blob).map(|(problem, patch)| Step::Patch { problem, patch })
+fn patch_step(db: &Connection, blob: &[u8]) -> Result<Step, Error> {
+    let (key, patch) = decode_patch(blob)?;
+    Ok(Step::Patch { problem: key.map(|key| problem_with_key(db, &key)).transpose()?, patch })
 }
 
 /// Writes the first revision's position again if it cannot be read. Returns whether it did.
 pub(super) fn repair_first_position(db: &Connection, id: ExperimentId, case: &Case) -> Result<bool, Error> {
     let Ok(row) = row_id(db, id, RevisionNumber::FIRST) else { return Ok(false) };
-    if whole_step(db, row, case.problem.name()).is_ok() {
+    if whole_step(db, row, case.problem.key()).is_ok() {
         return Ok(false);
     }
     db.execute("INSERT OR REPLACE INTO positions VALUES (?, ?)", params![row, encode_position(&case.position)?])?;
@@ -320,7 +247,8 @@ pub(super) fn load_case(db: &Connection, id: ExperimentId, number: RevisionNumbe
         let mut select = db.prepare_cached(
             "SELECT id, parent, problem, replay_cost, patch FROM revisions WHERE experiment = ? AND number = ?",
         )?;
-        let (mut steps, mut next) = (Vec::new(), Some(number));
+        let mut steps = Vec::new();
+        let mut next = Some(number);
         while let Some(number) = next {
             let (row, parent, problem, replay_cost, patch): (
                 i64,
@@ -331,7 +259,7 @@ pub(super) fn load_case(db: &Connection, id: ExperimentId, number: RevisionNumbe
             ) = select.query_row(params![id.0, number], |row| row.try_into())?;
             let patch = patch.filter(|_| replay_cost > 0);
             next = parent.filter(|&parent| patch.is_some() && parent < number);
-            steps.push(patch.map_or_else(|| whole_step(db, row, &problem), |blob| patch_step(&blob))?);
+            steps.push(patch.map_or_else(|| whole_step(db, row, &problem), |blob| patch_step(db, &blob))?);
         }
         Step::replay(steps.iter())
     };
@@ -352,12 +280,13 @@ pub(super) fn load_experiment(db: &Connection, id: ExperimentId) -> Result<Exper
             }
             revisions.push(Revision {
                 parent: listed.parent,
-                step: patch.map_or_else(|| whole_step(db, row, &problem), |blob| patch_step(&blob))?,
+                step: patch.map_or_else(|| whole_step(db, row, &problem), |blob| patch_step(db, &blob))?,
                 change: listed.change,
                 time: Some(listed.time),
                 name: listed.name,
-                expected: expected_answer(db, row)?,
-                claimed: listed.outcome,
+                // Of several, one that differs from ours, so that no later import hides it.
+                expected: expected_answers(db, row)?.into_iter().next(),
+                claimed: listed.tally,
             });
         }
         let (uuid, head): (String, RevisionNumber) = db

@@ -1,8 +1,8 @@
 use tempfile::TempDir;
 
 use super::*;
-use crate::experiment::{Details, Edit, Origin, Outcome};
-use crate::testing::{case, count_directly, name, problem, random_edit, random_position};
+use crate::experiment::{Details, Edit, Origin, Tally};
+use crate::testing::{case, name, problem, random_edit, random_position, set_pile};
 use crate::tree::{Random, Shape};
 use crate::{Problem, stress::Recipe};
 
@@ -69,13 +69,10 @@ fn after_any_edits_undos_redos_and_restarts_every_revision_opens_as_it_was() {
             );
         }
         for (listed, (case, ..)) in archive.history(id, 0).unwrap().iter().zip(&model) {
-            let (loaded, values) = (
-                archive.load(Reference::to(id, listed.number)).unwrap().1,
-                count_directly(case.problem.game(), &case.position),
-            );
-            assert_eq!((&loaded, loaded.solution().values()), (case, values.as_slice()));
-            let winning_roots = values.iter().filter(|&&value| value > 0).count();
-            assert_eq!(listed.outcome, Some(Outcome { grundy: values[case.position.root], winning_roots }));
+            let loaded = archive.load(Reference::to(id, listed.number)).unwrap().1;
+            let afresh = Case::new(case.problem, case.position.clone());
+            assert_eq!((&loaded, loaded.solution()), (case, afresh.solution()));
+            assert_eq!(listed.tally, Tally::of(&afresh, afresh.solution()));
         }
         assert_eq!(damage_in(&archive), [""; 0]);
 
@@ -92,7 +89,7 @@ fn a_small_edit_is_a_small_row() {
     let mut case = Recipe::new(Problem::first(), Shape::Random, 3000).generate().unwrap().0.remove(0);
     let id = archive.add(&Experiment::new("t", case.clone())).unwrap();
     for index in 0..100 {
-        let change = Edit::SetPile(name("7"), index as u64).apply(&case).unwrap();
+        let change = set_pile("7", index as u64).apply(&case).unwrap();
         archive.append(id, RevisionNumber::from_index(index), &change).unwrap();
         case = change.case;
     }
@@ -151,7 +148,10 @@ fn damage_is_found_and_hides_no_other_experiment() {
     assert_eq!(archive.case(a, None).unwrap_err().to_string(), "experiment 1: its stored data is damaged");
     assert!(damage_in(&archive)[1].contains("but it is Grundy value 2 and 2 winning roots"));
     archive.refresh_results(None).unwrap();
-    assert_eq!(archive.summary(c).unwrap().head.unwrap().outcome, Some(Outcome { grundy: 2, winning_roots: 2 }));
+    assert_eq!(
+        archive.summary(c).unwrap().head.unwrap().tally.unwrap().to_string(),
+        "Grundy value 2 and 2 winning roots"
+    );
     assert_eq!(archive.ids().unwrap(), [a, b, c]);
 }
 
@@ -173,12 +173,33 @@ fn a_migration_backs_up_first_and_one_that_fails_changes_nothing() {
     let path = folder.path().join("a.sqlite");
     let before = std::fs::read(&path).unwrap();
     let with = |next: &str| {
-        opening::open(&path, opening::Purpose::Writing, &[opening::MIGRATIONS, &[next]].concat()).map(drop)
+        opening::open(&path, opening::Purpose::Writing, &[upgrade::MIGRATIONS, &[next]].concat()).map(drop)
     };
     assert!(with("DELETE FROM tags; UPDATE experiments SET title = 'lost'; NOT SQL").is_err());
     assert_eq!(std::fs::read(&path).unwrap(), before);
+    assert!(with("DELETE FROM positions").unwrap_err().to_string().contains("would have lost rows"));
     with("UPDATE experiments SET title = 'migrated'").unwrap();
     assert!(Archive::open(&path).unwrap_err().to_string().contains("newer Nimgrove"));
-    let backup = Archive::open(folder.path().join("a.sqlite.format-1.backup")).unwrap();
+    let backup = Archive::open(folder.path().join("a.sqlite.format-2.backup")).unwrap();
     assert_eq!(backup.experiment(id).unwrap().title(), "t");
+}
+
+#[test]
+fn an_unknown_problem_keeps_its_data_through_edits_and_fixtures() {
+    let (_folder, mut archive) = fresh();
+    let id = archive.add(&Experiment::new("t", case("chef-tree-game", "1  3  1 2 0  2 3 1"))).unwrap();
+    archive
+        .connection
+        .execute_batch("DROP TRIGGER revisions_are_append_only; UPDATE revisions SET problem = 'from-2030'")
+        .unwrap();
+    let head = archive.summary(id).unwrap().head.unwrap();
+    assert_eq!(
+        (head.problem.name(), head.outcome().describe().as_str()),
+        ("from-2030", "the first player wins (value 1/2)")
+    );
+    archive.change_head(id, |head| Edit::SplitEdge(name("3")).apply(head)).unwrap();
+    assert_eq!(damage_in(&archive), [""; 0]);
+    let traded = Experiment::from_ron(&archive.experiment(id).unwrap().to_ron().unwrap()).unwrap().head().unwrap();
+    assert!(traded.try_answer().unwrap_err().to_string().contains("does not know the problem from-2030"));
+    assert_eq!(traded.position.values("c"), [0, 0, 1]);
 }

@@ -6,10 +6,12 @@ use serde_json::json;
 
 use super::ArchivePlace;
 use super::arguments;
+use super::assignment::Assignment;
 use super::console::{json_line, note, note_cases};
 use crate::archive::{Query, Reference, RevisionSummary};
 use crate::experiment::{Change, Comparison, Edit};
-use crate::solver::Player;
+use crate::game::{Effort, Verdict};
+use crate::position::{PILE, Setting, Spot};
 use crate::words::{counted, grouped, listed, one_line};
 use crate::{Archive, Case, Error, ExperimentId};
 
@@ -23,9 +25,13 @@ fn refresh(archive: &mut Archive, only: Option<ExperimentId>) {
 }
 
 fn verdict(revision: &RevisionSummary) -> String {
-    let Some(outcome) = revision.outcome else { return "not solved".to_owned() };
-    let (winner, winning) = (Player::winning(outcome.grundy).word(), grouped(outcome.winning_roots));
-    format!("{winner} player wins at root {}; first at {winning} of {}", revision.root, counted(revision.nodes, "root"))
+    let outcome = revision.outcome();
+    if !outcome.is_known() {
+        return revision.unsolved.as_ref().map_or("not solved", |_| "too large to solve").to_owned();
+    }
+    let all = |winning: usize| format!("; first at {} of {}", grouped(winning), counted(revision.nodes, "root"));
+    let all = revision.winning_roots().map_or(String::new(), all);
+    format!("{} at root {}{all}", outcome.clause().trim_start_matches("the "), revision.root)
 }
 
 pub(super) fn list(text: String, json: bool, place: &ArchivePlace, out: &mut dyn Write) -> Result<(), Error> {
@@ -49,7 +55,9 @@ pub(super) fn list(text: String, json: bool, place: &ArchivePlace, out: &mut dyn
                 "k": head.and_then(|head| head.k),
                 "root": head.map(|head| &head.root),
                 "revisions": summary.revisions,
-                "winning_roots": head.and_then(|head| head.outcome).map(|outcome| outcome.winning_roots),
+                "winning_roots": head.and_then(RevisionSummary::winning_roots),
+                "winner": head.and_then(|head| head.outcome().verdict).map(Verdict::word),
+                "value": head.and_then(|head| head.outcome().value).map(|value| value.to_string()),
                 "differs": head.is_some_and(|head| head.differs),
                 "weakness": head.and_then(|head| head.weakness.as_ref()),
                 "damaged": head.is_none(),
@@ -65,32 +73,52 @@ pub(super) fn list(text: String, json: bool, place: &ArchivePlace, out: &mut dyn
     Ok(())
 }
 
-pub(super) fn edit(edit: arguments::Edit, archive: &mut Archive, out: &mut dyn Write) -> Result<(), Error> {
-    let edits: Vec<Edit> = (edit.k.map(Edit::SetK).into_iter())
-        .chain(edit.root.map(Edit::SetRoot))
-        .chain(edit.pile.into_iter().map(|(node, pile)| Edit::SetPile(node, pile)))
-        .chain(edit.add_leaf.into_iter().map(Edit::AddLeaf))
-        .chain(edit.remove.into_iter().map(Edit::Remove))
-        .chain(edit.moves.into_iter().map(|(node, parent)| Edit::Move { node, parent }))
-        .collect();
-    if edits.is_empty() {
-        return Err(Error::new("there is nothing to change; give --k, --root, --pile, --add-leaf, --remove or --move"));
+pub(super) fn edit(
+    edit: arguments::Edit,
+    archive: &mut Archive,
+    effort: Effort,
+    out: &mut dyn Write,
+) -> Result<(), Error> {
+    let change = |head: &Case| {
+        let piles = edit.pile.into_iter().map(|(node, pile)| Edit::Set(Setting::number(PILE, Spot::Node(node), pile)));
+        let mut edits = Vec::from_iter(Assignment::of_k(&edit.k).map(|k| k.edit(head.problem)).transpose()?);
+        edits.extend(edit.root.map(Edit::SetRoot));
+        edits.extend(piles);
+        edits.extend(edit.set.iter().map(|assignment| assignment.edit(head.problem)).collect::<Result<Vec<_>, _>>()?);
+        edits.extend(edit.add_leaf.into_iter().map(Edit::AddLeaf));
+        edits.extend(edit.remove.into_iter().map(Edit::Remove));
+        edits.extend(edit.moves.into_iter().map(|(node, parent)| Edit::Move { node, parent }));
+        if edits.is_empty() {
+            return Err(Error::new(
+                "there is nothing to change; give --k, --root, --pile, --set, --add-leaf, --remove or --move",
+            ));
+        }
+        Change::of(head, &edits)
+    };
+    let (appended, Change { mut case, words, .. }, mut before) = archive.change_head(edit.id, change)?;
+    writeln!(out, "{}@{}  {}", edit.id, appended.number, one_line(&words))?;
+    if !case.problem.game().is_quick() {
+        // The edit is safe by now, whatever becomes of the search.
+        out.flush()?;
+        [before, case] = [before, case].map(|case| case.with_effort(effort.clone()));
+        case.solution().fault().into_iter().for_each(|fault| note(format!("It is saved, but not solved: {fault}")));
+        archive.store_result(edit.id, appended.number, &case, None)?;
     }
-    let (appended, Change { case, words, .. }, before) =
-        archive.change_head(edit.id, |head| Change::of(head, &edits))?;
-    writeln!(out, "{}@{}  {words}", edit.id, appended.number)?;
     writeln!(out, "Before: {}\nAfter:  {}", standing(&before), standing(&case))?;
     note_cases("", std::slice::from_ref(&case), Case::frame_notes);
     Ok(writeln!(out, "{}", flips(&Comparison::new(before, case)))?)
 }
 
 fn standing(case: &Case) -> String {
-    let (winner, root, winning) =
-        (case.winner().word(), case.position.root(), grouped(case.solution().winning_roots()));
+    let solution = case.solution();
+    let outcome = solution.at(case.position.root);
+    let value = outcome.backing().map_or(String::new(), |value| format!(" ({value})"));
+    let all = format!("; the first wins at {} of {}", grouped(solution.winning_roots()), counted(case.nodes(), "root"));
     format!(
-        "the {winner} player wins at root {root} (Grundy value {}); the first wins at {winning} of {}.",
-        case.grundy(),
-        counted(case.nodes(), "root")
+        "{} at root {}{value}{}.",
+        outcome.clause(),
+        case.position.root(),
+        if solution.has_every_verdict() { &all } else { "" }
     )
 }
 
@@ -113,8 +141,10 @@ pub(super) fn history(id: ExperimentId, json: bool, archive: &mut Archive, out: 
                 "change": revision.change,
                 "k": revision.k,
                 "root": revision.root,
-                "grundy": revision.outcome.map(|outcome| outcome.grundy),
-                "winning_roots": revision.outcome.map(|outcome| outcome.winning_roots),
+                "grundy": revision.outcome().grundy().map(|value| value as u64),
+                "winner": revision.outcome().verdict.map(Verdict::word),
+                "value": revision.outcome().value.map(|value| value.to_string()),
+                "winning_roots": revision.winning_roots(),
                 "nodes": revision.nodes,
                 "time": revision.time.to_string(),
                 "name": revision.name,

@@ -1,16 +1,17 @@
 //! Names, flags and help. Scripts rely on the names to the letter: add freely, rename nothing.
 
 use std::ffi::OsString;
-use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
 
+use super::assignment::Assignment;
 use crate::archive::Reference;
 use crate::format::{Format, Hints, Layout};
-use crate::position::{K, parse_k, parse_k_range, parse_pile};
+use crate::game::Effort;
+use crate::position::{Amount, FieldInfo};
 use crate::stress::{StackSize, Trial};
 use crate::tree::{Name, Shape};
 use crate::{Error, ExperimentId, Problem};
@@ -29,6 +30,9 @@ pub(super) struct Arguments {
     /// The archive to use [default: in the platform's data folder]
     #[arg(long, value_name = "FILE", global = true, env = "NIMGROVE_ARCHIVE", value_parser = any_path())]
     pub(super) archive: Option<PathBuf>,
+    /// The most states that one search may visit
+    #[arg(long, value_name = "N", global = true, default_value_t = Effort::DEFAULT_MAX_STATES as u32, value_parser = clap::value_parser!(u32).range(1..))]
+    pub(super) max_states: u32,
     #[command(subcommand)]
     pub(super) command: Option<Command>,
 }
@@ -38,10 +42,10 @@ pub(super) enum Command {
     /// Print the judge's answer to a test
     #[command(after_help = "Example:\n  nimgrove solve test.in --problem christmas-game --k 2")]
     Solve(Solve),
-    /// Print the value at every root for a range of k, as CSV
+    /// Print the outcome at every root for a range of k, or of another number, as CSV
     #[command(after_help = "Example:\n  nimgrove sweep test.in --k 1..100 --summary")]
     Sweep(Sweep),
-    /// List the winning moves at the root
+    /// List the best moves at the root
     #[command(after_help = "Example:\n  nimgrove moves test.in --root 3")]
     Moves(Solve),
     /// Add tests, fixtures or folders of them to the archive
@@ -104,6 +108,13 @@ pub(super) enum Command {
     /// Find the smallest test that breaks a program
     #[command(after_help = "Example:\n  nimgrove stress --problem christmas-game --out small.in -- ./solution")]
     Stress(Stress),
+    /// List the built-in problems, with their input specs
+    #[command(after_help = "Example:\n  nimgrove problems --json")]
+    Problems {
+        /// Print one JSON object a line
+        #[arg(long)]
+        json: bool,
+    },
     /// Print a shell's completion script
     #[command(
         after_help = "Example:\n  nimgrove completions bash > ~/.local/share/bash-completion/completions/nimgrove"
@@ -122,7 +133,7 @@ pub(super) struct ReadAs {
     /// The judge's problem [default: the only one that fits]
     #[arg(long, value_name = "P", value_parser = problem(), ignore_case = true)]
     problem: Option<Problem>,
-    /// How the tree is written [default: the judge's layout or, in Hackenbush, any notation for a tree]
+    /// How the tree is written [default: the judge's layout or, in a game without fields, any notation for a tree]
     #[arg(long, value_name = "L", value_parser = one_of(Layout::ALL.to_vec(), Layout::name), ignore_case = true)]
     layout: Option<Layout>,
 }
@@ -141,11 +152,17 @@ pub(super) struct Solve {
     #[command(flatten)]
     pub(super) read_as: ReadAs,
     /// Use this k in place of the test's
-    #[arg(long, value_parser = parse_k, allow_negative_numbers = true)]
-    pub(super) k: Option<K>,
+    #[arg(long, allow_negative_numbers = true)]
+    pub(super) k: Option<String>,
     /// Root the tree at this node [default: the one that its notation shows, or the first in name order]
     #[arg(long, value_name = "R", value_parser = Name::parse, allow_negative_numbers = true)]
     pub(super) root: Option<Name>,
+    /// Set a field of the game, a node or an edge: da=2, pile:3=5, c:1,2=white
+    #[arg(long, value_name = "NAME[:WHERE]=VALUE")]
+    pub(super) set: Vec<Assignment>,
+    /// Play the rules out instead of using the fast solver
+    #[arg(long)]
+    pub(super) search: bool,
     /// Print one JSON object a case
     #[arg(long)]
     pub(super) json: bool,
@@ -159,8 +176,11 @@ pub(super) struct Sweep {
     #[command(flatten)]
     pub(super) read_as: ReadAs,
     /// Both ends are included [default: 1..20]
-    #[arg(long, value_name = "A..B", value_parser = parse_k_range, allow_hyphen_values = true)]
-    pub(super) k: Option<RangeInclusive<K>>,
+    #[arg(long, value_name = "A..B", allow_hyphen_values = true)]
+    pub(super) k: Option<String>,
+    /// Sweep any number of the game in place of k
+    #[arg(long, value_name = "NAME=A..B", conflicts_with = "k")]
+    pub(super) over: Option<Assignment>,
     /// Which case of a test of several, from 1
     #[arg(long, value_name = "N")]
     pub(super) case: Option<usize>,
@@ -206,14 +226,17 @@ pub(super) struct Edit {
     /// The experiment's number
     pub(super) id: ExperimentId,
     /// Set k
-    #[arg(long, value_parser = parse_k, allow_negative_numbers = true)]
-    pub(super) k: Option<K>,
+    #[arg(long, allow_negative_numbers = true)]
+    pub(super) k: Option<String>,
     /// Set the root
     #[arg(long, value_name = "R", value_parser = Name::parse, allow_negative_numbers = true)]
     pub(super) root: Option<Name>,
     /// Set a pile
     #[arg(long, value_name = "NODE=COUNT", value_parser = |text: &str| pair(text, parse_pile))]
-    pub(super) pile: Vec<(Name, u64)>,
+    pub(super) pile: Vec<(Name, Amount)>,
+    /// Set a field of the game, a node or an edge: da=2, pile:3=5, c:1,2=white
+    #[arg(long, value_name = "NAME[:WHERE]=VALUE")]
+    pub(super) set: Vec<Assignment>,
     /// Add a leaf, named by the largest numeric name plus one
     #[arg(long, value_name = "PARENT", value_parser = Name::parse, allow_negative_numbers = true)]
     pub(super) add_leaf: Vec<Name>,
@@ -247,11 +270,17 @@ pub(super) struct Gen {
     #[arg(long, value_name = "N")]
     pub(super) nodes: usize,
     /// [default: 1]
-    #[arg(long, value_parser = parse_k, allow_negative_numbers = true)]
-    pub(super) k: Option<K>,
-    /// Piles are drawn from 0 to this [default: 3]
-    #[arg(long, value_name = "M", value_parser = parse_pile, allow_negative_numbers = true)]
-    pub(super) max_pile: Option<u64>,
+    #[arg(long, allow_negative_numbers = true)]
+    pub(super) k: Option<String>,
+    /// Set a field of the game [default: a number's lowest value, and a random node]
+    #[arg(long, value_name = "NAME=VALUE")]
+    pub(super) set: Vec<Assignment>,
+    /// Piles, and other values on nodes, edges and queries, are drawn up to this [default: 3 above their least]
+    #[arg(long, visible_alias = "max-value", value_name = "M", value_parser = parse_pile, allow_negative_numbers = true)]
+    pub(super) max_pile: Option<Amount>,
+    /// The number of queries in each case, where the problem has any [default: as many as nodes]
+    #[arg(long, value_name = "Q")]
+    pub(super) queries: Option<usize>,
     /// The number of cases, where the problem has several
     #[arg(long, value_name = "T", default_value_t = 1)]
     pub(super) cases: usize,
@@ -334,4 +363,8 @@ fn one_of<T: Copy + Send + Sync + 'static>(
 fn pair<T>(text: &str, parse: fn(&str) -> Result<T, Error>) -> Result<(Name, T), Error> {
     let (node, value) = text.rsplit_once('=').ok_or_else(|| Error::new("it needs an = sign, as in 3=5"))?;
     Ok((Name::parse(node)?, parse(value)?))
+}
+
+fn parse_pile(text: &str) -> Result<Amount, Error> {
+    FieldInfo::PILES.parse(text)
 }

@@ -2,6 +2,7 @@
 
 mod archiving;
 mod arguments;
+mod assignment;
 mod console;
 mod desktop;
 mod solving;
@@ -16,6 +17,7 @@ use arguments::{Arguments, Command};
 use clap::Parser;
 
 use crate::error::ErrorKind;
+use crate::game::Effort;
 use crate::{Archive, Error};
 
 /// How a command ended, the worst last.
@@ -51,16 +53,18 @@ fn dispatch(arguments: Arguments, out: &mut dyn Write) -> Result<Status, Error> 
     } else if arguments.problem.is_some() {
         return Err(Error::new("--problem goes after its command"));
     }
+    let effort = Effort { max_states: arguments.max_states as usize, ..Effort::default() };
     match command {
-        Command::Import(import) => return transfer::import(&import, &place, out),
+        Command::Import(import) => return transfer::import(&import, &place, &effort, out),
         Command::Export(export) => return transfer::export(&export, &place, out),
         Command::Verify(verify) => return transfer::verify(&verify, &place, out),
         Command::Stress(stress) => return stressing::stress(stress, &place, out),
-        Command::Solve(solve) => solving::solve(&solve, out),
-        Command::Moves(solve) => solving::moves(&solve, out),
-        Command::Sweep(sweep) => solving::sweep(sweep, out),
+        Command::Solve(solve) => solving::solve(&solve, effort, out),
+        Command::Moves(solve) => solving::moves(&solve, effort, out),
+        Command::Sweep(sweep) => solving::sweep(sweep, effort, out),
+        Command::Problems { json } => solving::problems(json, out),
         Command::List { query, json } => archiving::list(query.unwrap_or_default(), json, &place, out),
-        Command::Edit(edit) => archiving::edit(edit, &mut Archive::open(place.existing()?)?, out),
+        Command::Edit(edit) => archiving::edit(edit, &mut Archive::open(place.existing()?)?, effort, out),
         Command::History { id, json } => archiving::history(id, json, &mut place.to_read()?, out),
         Command::Compare { old, new, json } => archiving::compare([old, new], json, &place.to_read()?, out),
         Command::Backup { file } => transfer::back_up(&place.to_read()?, &file),

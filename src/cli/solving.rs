@@ -1,18 +1,22 @@
-//! `solve`, `moves` and `sweep`. None of them opens an archive.
+//! `solve`, `moves`, `sweep` and `problems`. None of them opens an archive.
 
 use std::io::Write;
 use std::path::Path;
 
 use serde::{Serialize, Serializer};
+use serde_json::json;
 
 use super::arguments::{ReadAs, Solve, Sweep};
+use super::assignment::Assignment;
 use super::console::{json_line, note, note_cases};
+use crate::experiment::Edit;
 use crate::format::{Source, TestFile, sweep_csv, sweep_summary_csv};
-use crate::position::{DEFAULT_KS, K};
+use crate::game::{Board, Effort, Move, Outcome, Scoring, Verdict};
+use crate::position::{Amount, K};
 use crate::progress::Progress;
-use crate::solver::{Board, Grundy, Move, Wide};
-use crate::words::counted;
-use crate::{Case, Error};
+use crate::tree::NodeId;
+use crate::words::{counted, one_line, sentence};
+use crate::{Case, Error, Problem};
 
 fn read(file: &Path, read_as: &ReadAs) -> Result<Vec<Case>, Error> {
     if file == Path::new("-") && std::io::IsTerminal::is_terminal(&std::io::stdin()) {
@@ -23,23 +27,51 @@ fn read(file: &Path, read_as: &ReadAs) -> Result<Vec<Case>, Error> {
     Ok(cases)
 }
 
-fn cases_to_solve(solve: &Solve) -> Result<Vec<Case>, Error> {
-    let adjust = |case: Case| {
-        if solve.k.is_some() {
-            case.problem.require_piles("k")?;
+fn cases_to_solve(solve: &Solve, effort: Effort) -> Result<Vec<Case>, Error> {
+    let effort = if solve.search { effort.searching() } else { effort };
+    let adjust = |mut case: Case| {
+        let problem = case.problem;
+        let assignments = Assignment::of_k(&solve.k).into_iter().chain(solve.set.iter().cloned());
+        for edit in solve
+            .root
+            .clone()
+            .map(Edit::SetRoot)
+            .map(Ok)
+            .into_iter()
+            .chain(assignments.map(|assignment| assignment.edit(problem)))
+        {
+            case = edit?.apply(&case)?.case;
         }
-        let root = solve.root.as_ref().map_or(Ok(case.position.root), |root| case.position.tree.find(root))?;
-        Ok(case.at(solve.k.unwrap_or(case.position.k), root))
+        Ok(if solve.search || !problem.game().is_quick() { case.with_effort(effort.clone()) } else { case })
     };
     read(&solve.file, &solve.read_as)?.into_iter().map(adjust).collect()
+}
+
+/// An outcome, as JSON has it wherever there is one.
+#[derive(Serialize)]
+pub(super) struct OutcomeKeys {
+    grundy: Option<Amount>,
+    winner: Option<&'static str>,
+    value: Option<String>,
+}
+
+impl From<&Outcome> for OutcomeKeys {
+    fn from(outcome: &Outcome) -> Self {
+        Self {
+            grundy: outcome.grundy(),
+            winner: outcome.verdict.map(Verdict::word),
+            value: outcome.value.as_ref().map(ToString::to_string),
+        }
+    }
 }
 
 #[derive(Serialize)]
 struct Solved<'a> {
     nodes: usize,
-    k: Option<K>,
+    k: Option<Amount>,
     answer: String,
-    winning_roots: usize,
+    /// Among those that are listed. A game of scores has none.
+    winning_roots: Option<usize>,
     /// Streamed, since there may be millions.
     #[serde(serialize_with = "every_root")]
     roots: &'a Case,
@@ -49,25 +81,30 @@ fn every_root<S: Serializer>(case: &&Case, serializer: S) -> Result<S::Ok, S::Er
     #[derive(Serialize)]
     struct Root {
         node: String,
-        grundy: Grundy,
+        #[serde(flatten)]
+        outcome: OutcomeKeys,
     }
-    let roots = case.position.tree.node_names().zip(case.solution().values());
-    serializer.collect_seq(roots.map(|(node, &grundy)| Root { node, grundy }))
+    let tree = &case.position.tree;
+    let solved = tree.nodes().map(|root| (root, case.solution().at(root))).filter(|(_, outcome)| outcome.is_known());
+    serializer.collect_seq(
+        solved.map(|(root, outcome)| Root { node: tree.name(root).to_string(), outcome: (&outcome).into() }),
+    )
 }
 
-pub(super) fn solve(solve: &Solve, out: &mut dyn Write) -> Result<(), Error> {
-    let cases = cases_to_solve(solve)?;
+pub(super) fn solve(solve: &Solve, effort: Effort, out: &mut dyn Write) -> Result<(), Error> {
+    let cases = cases_to_solve(solve, effort)?;
     note_cases("", &cases, Case::frame_notes);
     // Each case is dropped when it is done, so the next one reuses its memory.
     for case in cases {
         if solve.json {
-            let winning_roots = case.solution().winning_roots();
+            let solution = case.solution();
+            let winning_roots = solution.verdict(case.position.root).map(|_| solution.winning_roots());
             json_line(
                 out,
-                &Solved { nodes: case.nodes(), k: case.k(), answer: case.answer(), winning_roots, roots: &case },
+                &Solved { nodes: case.nodes(), k: case.k(), answer: case.try_answer()?, winning_roots, roots: &case },
             )?;
         } else {
-            writeln!(out, "{}", case.answer())?;
+            writeln!(out, "{}", case.try_answer()?)?;
         }
     }
     Ok(())
@@ -76,41 +113,71 @@ pub(super) fn solve(solve: &Solve, out: &mut dyn Write) -> Result<(), Error> {
 #[derive(Serialize)]
 struct Moves {
     root: String,
-    grundy: Wide,
+    #[serde(flatten)]
+    outcome: OutcomeKeys,
     moves: Vec<NamedMove>,
 }
 
 #[derive(Serialize)]
 #[serde(untagged)]
 enum NamedMove {
-    Carry { from: String, to: String, count: Wide },
-    Delete { remove: String },
+    Carry {
+        from: String,
+        to: String,
+        count: Amount,
+    },
+    Delete {
+        remove: String,
+    },
+    Any {
+        #[serde(rename = "move")]
+        words: String,
+        nodes: Vec<String>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        count: Option<Amount>,
+    },
 }
 
-pub(super) fn moves(solve: &Solve, out: &mut dyn Write) -> Result<(), Error> {
-    let cases = cases_to_solve(solve)?;
+impl NamedMove {
+    /// The games of the first release keep their own keys.
+    fn new(best: Move, board: &Board, problem: Problem) -> Self {
+        let name = |node: NodeId| board.setup.position.tree.name(node).to_string();
+        let has_own_keys = Problem::all().any(|first| first.is_of_first_release() && first.game() == problem.game());
+        match best {
+            Move::Carry { from, to: Some(to), count } if has_own_keys => {
+                Self::Carry { from: name(from), to: name(to), count }
+            }
+            Move::At(node) if has_own_keys => Self::Delete { remove: name(node) },
+            _ => Self::Any {
+                words: board.describe(best),
+                nodes: best.source().into_iter().chain(best.target()).map(name).collect(),
+                count: best.count(),
+            },
+        }
+    }
+}
+
+pub(super) fn moves(solve: &Solve, effort: Effort, out: &mut dyn Write) -> Result<(), Error> {
+    let cases = cases_to_solve(solve, effort)?;
     for (case, number) in cases.iter().zip(1..) {
-        let (tree, board) = (&case.position.tree, Board::of(case.problem.game(), &case.position));
-        let (root, grundy) = (case.position.root(), board.reason().value);
-        let moves = board.winning_moves(grundy);
+        let board = case.board()?;
+        let appraisal = board.appraisal.as_ref().map_err(Error::clone)?;
+        let (root, outcome) = (case.position.root(), &appraisal.outcome);
         if solve.json {
-            let name = |node| tree.name(node).to_string();
-            let named = moves.into_iter().map(|winning| match winning {
-                Move::Carry { from, to, count } => NamedMove::Carry { from: name(from), to: name(to), count },
-                Move::Delete(node) => NamedMove::Delete { remove: name(node) },
-            });
-            json_line(out, &Moves { root, grundy, moves: named.collect() })?;
+            let moves = appraisal.best.iter().map(|&best| NamedMove::new(best, &board, case.problem)).collect();
+            json_line(out, &Moves { root, outcome: outcome.into(), moves })?;
             continue;
         }
         let place = if cases.len() > 1 { format!("Case {number}, root") } else { "Root".to_owned() };
-        let (winner, count) = (case.winner().word(), counted(moves.len(), "winning move"));
-        writeln!(out, "{place} {root}: the {winner} player wins. Grundy value {grundy}, {count}.")?;
-        moves.iter().try_for_each(|winning| writeln!(out, "{}", winning.describe(tree)))?;
+        let value = outcome.backing().map_or(String::new(), |value| value + ", ");
+        let count = sentence(value + &counted(appraisal.best.len(), board.best_kind()));
+        writeln!(out, "{place} {root}: {}. {count}", outcome.clause())?;
+        appraisal.best.iter().try_for_each(|&best| writeln!(out, "{}", one_line(&board.describe(best))))?;
     }
     Ok(())
 }
 
-pub(super) fn sweep(sweep: Sweep, out: &mut dyn Write) -> Result<(), Error> {
+pub(super) fn sweep(sweep: Sweep, effort: Effort, out: &mut dyn Write) -> Result<(), Error> {
     let cases = read(&sweep.file, &sweep.read_as)?;
     let number = sweep.case.or((cases.len() == 1).then_some(1));
     let Some(case) = number.and_then(|number| cases.get(number.checked_sub(1)?)) else {
@@ -119,9 +186,30 @@ pub(super) fn sweep(sweep: Sweep, out: &mut dyn Write) -> Result<(), Error> {
             counted(cases.len(), "case")
         )));
     };
-    if sweep.k.is_some() {
-        case.problem.require_piles("k")?;
+    let range = match sweep.over.or(Assignment::of_k(&sweep.k)) {
+        Some(over) => {
+            let info = case.problem.number(&over.name)?;
+            Some((info.name, info.parse_range(&over.value)?))
+        }
+        None => case.k().map(|_| (K, 1..=20)),
+    };
+    let case = &case.with_effort(effort);
+    if sweep.summary { sweep_summary_csv(case, range, out) } else { sweep_csv(case, range, out, &Progress::default()) }
+}
+
+pub(super) fn problems(json: bool, out: &mut dyn Write) -> Result<(), Error> {
+    for entry in Problem::all().map(Problem::entry) {
+        let game = entry.game.info();
+        if json {
+            let row = json!({
+                "name": entry.name, "title": entry.title, "source": entry.source, "game": game.title,
+                "input": entry.input.outline(), "spec": entry.input.text, "link": entry.link,
+                "has_grundy_values": game.scoring == Scoring::Grundy,
+            });
+            json_line(out, &row)?;
+        } else {
+            writeln!(out, "{:<21} {} · {}\n{:<21} {}", entry.name, entry.title, entry.source, "", entry.input.text)?;
+        }
     }
-    let ks = sweep.k.unwrap_or(DEFAULT_KS);
-    if sweep.summary { sweep_summary_csv(case, ks, out) } else { sweep_csv(case, ks, out, &Progress::default()) }
+    Ok(())
 }

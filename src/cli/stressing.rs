@@ -4,33 +4,27 @@ use std::io::Write;
 use std::path::Path;
 
 use super::arguments::{Gen, Pack, Stress};
+use super::assignment::Assignment;
 use super::console::{despite_closed_pipe, note, note_cases, with_bar};
 use super::{ArchivePlace, Status};
 use crate::format::{check_output, judge_text, write_whole};
-use crate::problem::answer_of;
+use crate::position::{Content, Place};
 use crate::progress::Progress;
 use crate::signals::on_interrupt;
-use crate::solver::Board;
-use crate::stress::{Failure, Recipe, Trial, write_pack};
+use crate::stress::{Failure, Recipe, Trial, Values, write_pack};
 use crate::words::{counted, elided, named, one_line, shown_path};
 use crate::{Case, Error};
 
 pub(super) fn generate(flags: Gen, out: &mut dyn Write) -> Result<(), Error> {
-    let Gen { problem, shape, nodes, k, max_pile, cases, seed, losing_root } = flags;
-    for (what, is_given) in [("k", k.is_some()), ("piles", max_pile.is_some())] {
-        if is_given {
-            problem.require_piles(what)?;
-        }
+    let Gen { problem, shape, nodes, k, set, max_pile, queries, cases, seed, losing_root } = flags;
+    let has_values = problem.fields().iter().any(|info| info.place != Place::Game && info.content == Content::Numbers);
+    if max_pile.is_some() && !has_values {
+        return Err(Error::new(format!("{problem} has no piles, nor any other values on its nodes or edges")));
     }
-    let plain = Recipe::new(problem, shape, nodes);
-    let recipe = Recipe {
-        k: k.unwrap_or(plain.k),
-        max_pile: max_pile.unwrap_or(plain.max_pile),
-        cases,
-        seed,
-        losing_root,
-        ..plain
-    };
+    let settings = Assignment::of_k(&k).into_iter().chain(set).map(|assignment| assignment.setting(problem));
+    let settings = settings.collect::<Result<_, _>>()?;
+    let values = max_pile.map_or(Values::SMALL, Values::UpTo);
+    let recipe = Recipe { problem, shape, nodes, settings, values, queries, cases, seed, losing_root };
     let (cases, notes) = recipe.generate()?;
     notes.iter().for_each(note);
     note_cases("", &cases, Case::frame_notes);
@@ -92,21 +86,21 @@ fn show(summary: &str, failure: &Failure, test: &str, out: &mut dyn Write) -> Re
     const MOST_SHOWN: usize = 4000;
     writeln!(out, "{summary}")?;
     failure.details.iter().try_for_each(|line| writeln!(out, "{line}"))?;
-    for (heading, text) in
-        [("Test", test), ("Expected answer", &answer_of(&failure.cases)), ("Program's output", &failure.output)]
+    for (heading, text) in [("Test", test), ("Expected answer", &failure.answer), ("Program's output", &failure.output)]
     {
         writeln!(out, "\n{heading}:")?;
         elided(text, MOST_SHOWN).lines().try_for_each(|line| writeln!(out, "{}", one_line(line)))?;
     }
-    if let Some(case) = failure.case_at_fault() {
-        let reason = Board::of(case.problem.game(), &case.position).reason();
+    if let Some(board) = failure.case_at_fault().and_then(|case| case.board().ok())
+        && let Some(reason) = board.reason()
+    {
         writeln!(
             out,
-            "\nAt root {} the {} player wins. {} {}.",
-            case.position.root(),
-            case.winner().word(),
+            "\nAt root {} {}. {} {}.",
+            board.setup.position.root(),
+            board.outcome().clause(),
             reason.rule,
-            reason.equation()
+            reason.summary
         )?;
     }
     if test.len() > MOST_SHOWN {

@@ -9,6 +9,7 @@ use super::{ArchivePlace, Status};
 use crate::archive::{Arrival, Imported, Reference};
 use crate::experiment::Details;
 use crate::format::{Batch, Hints, Source, TestSet, remove_unfinished_drafts};
+use crate::game::Effort;
 use crate::progress::Progress;
 use crate::signals::before_interrupt;
 use crate::words::{counted, one_line};
@@ -49,7 +50,12 @@ fn say_all(out: &mut dyn Write, lines: impl IntoIterator<Item = impl AsRef<str>>
     despite_closed_pipe(written.and_then(|()| out.flush()).map_err(Error::from))
 }
 
-pub(super) fn import(import: &Import, place: &ArchivePlace, out: &mut dyn Write) -> Result<Status, Error> {
+pub(super) fn import(
+    import: &Import,
+    place: &ArchivePlace,
+    effort: &Effort,
+    out: &mut dyn Write,
+) -> Result<Status, Error> {
     let mut given = Details::titled(import.title.as_deref().unwrap_or_default());
     given.add_tags(&import.tags);
     given.check_limits()?;
@@ -75,6 +81,12 @@ pub(super) fn import(import: &Import, place: &ArchivePlace, out: &mut dyn Write)
             format!("{} {} ({arrival})", imported.id, imported.title)
         });
         say_all(out, lines)?;
+        for (imported, _) in all.iter().zip(&batch.experiments).filter(|(_, experiment)| experiment.has_slow_problem())
+        {
+            if let Some(fault) = archive.solve_pending(imported.id, effort)?.last() {
+                note(format!("Experiment {} is saved, but not solved: {fault}", imported.id));
+            }
+        }
         for imported in all.iter().filter(|imported| imported.has_other_answer) {
             note(format!("{}: experiment {}: {}", path.display(), imported.id, Imported::OTHER_ANSWER));
         }

@@ -1,7 +1,9 @@
 //! What differs between two revisions.
 
+use rustc_hash::FxHashMap;
+
 use crate::Case;
-use crate::position::Patch;
+use crate::position::{Cell, Patch, Place, Setting, Spot};
 use crate::tree::{Name, NodeId};
 
 /// Nodes are matched by name.
@@ -9,19 +11,28 @@ use crate::tree::{Name, NodeId};
 pub(crate) struct Comparison {
     pub(crate) cases: [Case; 2],
     patch: Patch,
-    /// The nodes in both whose winner as root differs, as numbered in each case.
+    /// The nodes in both whose winner as root differs, or in a game of scores whose score does, as numbered in each case.
     pub(crate) flipped: Vec<[NodeId; 2]>,
 }
 
 impl Comparison {
     pub(crate) fn new(old: Case, new: Case) -> Self {
         let mut patch = Patch::between(&old.position, &new.position);
-        if !(old.problem.has_piles() && new.problem.has_piles()) {
-            (patch.piles, patch.k) = (Vec::new(), None);
-        }
+        let is_in_both = |setting: &Setting| {
+            let has =
+                |case: &Case| case.problem.field(setting.field).is_ok_and(|info| info.place == setting.spot.place());
+            has(&old) && has(&new)
+        };
+        patch.settings.retain(is_in_both);
         let matched = old.position.tree.nodes().zip(old.position.tree.names().matched_in(new.position.tree.names()));
         let pairs = matched.filter_map(|(node, other)| Some([node, other?]));
-        let flipped = pairs.filter(|&[a, b]| old.solution().winner(a) != new.solution().winner(b)).collect();
+        let (before, after) = (old.solution(), new.solution());
+        let flips = |&[a, b]: &[NodeId; 2]| match (before.verdict(a), after.verdict(b)) {
+            (Some(before), Some(after)) => before != after,
+            (None, None) => before.at(a).value.zip(after.at(b).value).is_some_and(|(before, after)| before != after),
+            _ => false,
+        };
+        let flipped = pairs.filter(flips).collect();
         Self { cases: [old, new], patch, flipped }
     }
 
@@ -35,38 +46,70 @@ impl Comparison {
 
     /// Every difference in words, one at a time.
     pub(crate) fn changes(&self) -> impl Iterator<Item = String> {
-        let (old, patch) = (&self.cases[0].position, &self.patch);
-        let pile = |(name, pile): &(Name, u64)| match old.tree.find(name) {
-            Ok(node) => format!("pile on {name}: {} to {pile}", old.piles[node]),
-            Err(_) => format!("pile on {name}: {pile}"),
+        let patch = &self.patch;
+        let old = &self.cases[0].position;
+        let old_edges: FxHashMap<Spot, usize> =
+            match patch.settings.iter().any(|setting| setting.spot.place() == Place::Edges) {
+                true => (0..old.tree.edges().len()).map(|index| (old.spot(Place::Edges, index), index)).collect(),
+                false => FxHashMap::default(),
+            };
+        let value = move |setting: &Setting| {
+            let is_on_edge = setting.spot.place() == Place::Edges;
+            self.describe(
+                setting,
+                if is_on_edge { old_edges.get(&setting.spot).copied() } else { old.index_of(&setting.spot) },
+            )
         };
         self.setting_changes()
             .chain(patch.remove_nodes.iter().map(|name| format!("node {name} removed")))
             .chain(patch.add_nodes.iter().map(|name| format!("node {name} added")))
             .chain(patch.remove_edges.iter().map(|[a, b]| format!("edge {a}-{b} removed")))
             .chain(patch.add_edges.iter().map(|[a, b]| format!("edge {a}-{b} added")))
-            .chain(patch.piles.iter().map(pile))
+            .chain(patch.settings.iter().filter(|setting| setting.spot != Spot::Game).map(value))
+    }
+
+    /// `old_index` is where the value stood before, if it did.
+    fn describe(&self, setting: &Setting, old_index: Option<usize>) -> String {
+        let [old, new] = &self.cases;
+        let info = new.problem.field(setting.field).ok();
+        let show = |cell: &Cell| info.map(|info| info.show_cell(cell)).unwrap_or_default();
+        let name = info
+            .filter(|info| matches!(info.place, Place::Nodes | Place::Edges))
+            .map_or(setting.field, |info| info.noun);
+        let before =
+            old_index.map_or(String::new(), |index| show(&old.position.cell_of(setting.field, index)) + " to ");
+        format!("{name}{}: {before}{}", setting.spot, show(&setting.value))
     }
 
     fn setting_changes(&self) -> impl Iterator<Item = String> {
         let [old, new] = &self.cases;
-        let changes = [
-            (old.problem != new.problem).then(|| format!("problem: {} to {}", old.problem, new.problem)),
-            self.patch.k.map(|k| format!("k: {} to {k}", old.position.k)),
-            self.patch.root.as_ref().map(|root| format!("root: {} to {root}", old.position.root_name())),
-        ];
-        changes.into_iter().flatten()
+        let problem = (old.problem != new.problem).then(|| match old.problem.name() == new.problem.name() {
+            true => "the rules have changed".to_owned(),
+            false => format!("problem: {} to {}", old.problem, new.problem),
+        });
+        let numbers = self.patch.settings.iter().filter(|setting| setting.spot == Spot::Game);
+        let root = self.patch.root.as_ref().map(|root| format!("root: {} to {root}", old.position.root_name()));
+        let [before, after] = [old, new].map(|case| case.position.count_at(Place::Queries));
+        let queries = (before != after).then(|| format!("queries: {before} to {after}"));
+        problem.into_iter().chain(numbers.map(|setting| self.describe(setting, Some(0)))).chain(root).chain(queries)
     }
 
-    /// The nodes of one side, 0 or 1, whose pile changed.
-    pub(crate) fn changed_piles(&self, side: usize) -> impl Iterator<Item = NodeId> {
-        self.patch.piles.iter().filter_map(move |(name, _)| self.cases[side].position.tree.find(name).ok())
+    /// The nodes of one side, 0 or 1, on which a value changed.
+    pub(crate) fn changed_nodes(&self, side: usize) -> impl Iterator<Item = NodeId> {
+        self.patch.settings.iter().filter_map(move |setting| match &setting.spot {
+            Spot::Node(name) => self.cases[side].position.tree.find(name).ok(),
+            _ => None,
+        })
     }
 
-    /// The edges that only one side, 0 or 1, has.
+    /// The edges that only one side, 0 or 1, has, or has with those values.
     pub(crate) fn own_edges(&self, side: usize) -> impl Iterator<Item = [NodeId; 2]> {
         let tree = &self.cases[side].position.tree;
         let edges = [&self.patch.remove_edges, &self.patch.add_edges][side];
-        edges.iter().filter_map(|[a, b]| Some([tree.find(a).ok()?, tree.find(b).ok()?]))
+        let changed = self.patch.settings.iter().filter_map(|setting| match &setting.spot {
+            Spot::Edge(ends) => Some(ends),
+            _ => None,
+        });
+        edges.iter().chain(changed).filter_map(|[a, b]| Some([tree.find(a).ok()?, tree.find(b).ok()?]))
     }
 }

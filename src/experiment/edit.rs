@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Step;
-use crate::position::{K, Patch, Position};
+use crate::position::{Cell, Content, FieldInfo, Patch, Place, Position, Setting, Spot};
 use crate::tree::{Name, Names, NodeId, Rooted, Tree};
 use crate::words::{counted, sentence};
 use crate::{Case, Error, Problem};
@@ -11,9 +11,9 @@ use crate::{Case, Error, Problem};
 /// "Below" and "parent" are as seen from the position's root.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Edit {
-    SetK(K),
+    /// Its number must be in its field's range.
+    Set(Setting),
     SetRoot(Name),
-    SetPile(Name, u64),
     /// Under this parent.
     AddLeaf(Name),
     /// With all below it.
@@ -49,7 +49,8 @@ impl Change {
         if let [edit] = edits {
             return edit.apply(start);
         }
-        let (mut case, mut words) = (start.clone(), Vec::new());
+        let mut case = start.clone();
+        let mut words = Vec::new();
         for edit in edits {
             let change = edit.apply(&case)?;
             words.push(change.words);
@@ -61,9 +62,11 @@ impl Change {
     /// The smallest step from `start` to exactly `goal`.
     pub(crate) fn towards(start: &Case, goal: &Case, words: String) -> Result<Self, Error> {
         let problem = Some(goal.problem).filter(|&problem| problem != start.problem);
-        let (step, case) = Step::patching(start, problem, Patch::between(&start.position, &goal.position))?;
-        // A patch can neither take the piles away nor reorder the edges.
-        Ok(if case == *goal { Self { case, step, words } } else { Self::whole(goal.clone(), words) })
+        // A patch can neither add a field, nor take one away, nor reorder the edges.
+        match Step::patching(start, problem, Patch::between(&start.position, &goal.position)) {
+            Ok((step, case)) if case == *goal => Ok(Self { case, step, words }),
+            _ => Ok(Self::whole(goal.clone(), words)),
+        }
     }
 
     fn whole(case: Case, words: String) -> Self {
@@ -76,32 +79,29 @@ impl Edit {
     pub(crate) fn apply(&self, start: &Case) -> Result<Change, Error> {
         let position = &start.position;
         let tree = &position.tree;
-        let (mut patch, mut new_problem) = (Patch::default(), None);
+        let mut patch = Patch::default();
+        let mut new_problem = None;
         let words = match self {
-            Self::SetK(k) => {
-                start.problem.require_piles("k")?;
-                patch.k = Some(*k);
-                format!("Set k from {} to {k}", position.k)
+            Self::Set(setting) => {
+                patch.settings.push(setting.clone());
+                describe(start, setting)?
             }
             Self::SetRoot(root) => {
                 patch.root = Some(root.clone());
                 format!("Moved the root from {} to {root}", position.root_name())
             }
-            Self::SetPile(node, pile) => {
-                start.problem.require_piles("piles")?;
-                patch.piles.push((node.clone(), *pile));
-                format!("Set the pile on {node} from {} to {pile}", position.piles[tree.find(node)?])
-            }
             Self::AddLeaf(parent) => {
                 let leaf = tree.names().fresh();
                 patch.add_nodes.push(leaf.clone());
                 patch.add_edges.push([tree.name(tree.find(parent)?), leaf.clone()]);
+                patch.settings = fresh_values(start, &leaf, parent);
                 format!("Added leaf {leaf} under {parent}")
             }
             Self::Remove(node) => {
                 let top = below_root(position, node, "removed")?;
                 let rooted = Rooted::new(tree, position.root);
                 patch.remove_nodes = rooted.subtree(top).map(|node| tree.name(node)).collect();
+                patch.settings = mentions_moved_up(position, &rooted, top);
                 match patch.remove_nodes.len() - 1 {
                     0 => format!("Removed leaf {node}"),
                     below => format!("Removed {node} and {} below it", counted(below, "node")),
@@ -117,6 +117,11 @@ impl Edit {
                 patch.remove_edges.push([parent.clone(), node.clone()]);
                 patch.add_nodes.push(middle.clone());
                 patch.add_edges = vec![[parent.clone(), middle.clone()], [middle.clone(), node.clone()]];
+                patch.settings = fresh_values(start, &middle, &parent);
+                patch.settings.retain(|setting| setting.spot.place() != Place::Edges);
+                for end in [&parent, node] {
+                    patch.settings.extend(edge_values(position, [&parent, node], [&middle, end]));
+                }
                 format!("Put {middle} between {parent} and {node}")
             }
             Self::Rename { node, to } => {
@@ -134,9 +139,71 @@ impl Edit {
             }
             Self::Replace(case, words) => return Ok(Change::whole(case.clone(), words.clone())),
         };
+        patch.put_settings_in_order();
         let (step, case) = Step::patching(start, new_problem, patch)?;
         Ok(Change { case, step, words })
     }
+}
+
+/// Also refuses a setting that the problem has no field for.
+fn describe(start: &Case, setting: &Setting) -> Result<String, Error> {
+    let (position, Setting { field, spot, value }) = (&start.position, setting);
+    let info = start.problem.field(field)?;
+    let names = match spot {
+        Spot::Node(name) => std::slice::from_ref(name),
+        Spot::Edge(ends) => ends.as_slice(),
+        Spot::Game | Spot::Query(_) => &[],
+    };
+    names.iter().try_for_each(|name| position.tree.find(name).map(drop))?;
+    let index = position.index_of(spot).filter(|_| spot.place() == info.place);
+    let index = index.ok_or_else(|| Error::new(format!("there is no {}{spot}", info.noun)))?;
+    let subject = match info.place {
+        Place::Game | Place::Queries => (*field).to_owned(),
+        Place::Nodes | Place::Edges => format!("the {}", info.noun),
+    };
+    Ok(format!(
+        "Set {subject}{spot} from {} to {}",
+        info.show_cell(&position.cell_of(field, index)),
+        info.show_cell(value)
+    ))
+}
+
+/// The values that a new node, and the edge above it, start with. A patch makes them 0 by itself.
+fn fresh_values(start: &Case, node: &Name, parent: &Name) -> Vec<Setting> {
+    let fresh = |info: &FieldInfo| {
+        let spot = match info.place {
+            Place::Nodes => Spot::Node(node.clone()),
+            Place::Edges => Spot::edge([parent.clone(), node.clone()]),
+            Place::Game | Place::Queries => return None,
+        };
+        (info.fresh != 0 && info.content == Content::Numbers).then(|| Setting::number(info.name, spot, info.fresh))
+    };
+    start.problem.fields().iter().filter_map(fresh).collect()
+}
+
+/// Gives a new edge the values of an old one.
+fn edge_values(position: &Position, old: [&Name; 2], new: [&Name; 2]) -> Vec<Setting> {
+    let fields = position.fields.iter().filter(|field| field.place == Place::Edges);
+    let copy = |field| {
+        let index = position.index_of(&Spot::edge(old.map(Name::clone)))?;
+        Some(Setting { spot: Spot::edge(new.map(Name::clone)), ..position.setting(field, index) })
+    };
+    fields.filter_map(copy).collect()
+}
+
+/// What names a node in the subtree of `top` is made to name the parent of `top`.
+fn mentions_moved_up(position: &Position, rooted: &Rooted, top: NodeId) -> Vec<Setting> {
+    if position.mentions().next().is_none() {
+        return Vec::new();
+    }
+    let mut is_below = vec![false; position.tree.node_count()];
+    rooted.subtree(top).for_each(|node| is_below[node] = true);
+    renamed_mentions(position, |node| is_below[node], &position.tree.name(rooted.parent(top).unwrap_or(top)))
+}
+
+fn renamed_mentions(position: &Position, is_meant: impl Fn(NodeId) -> bool, to: &Name) -> Vec<Setting> {
+    let meant = position.mentions().filter(|&(_, _, node)| is_meant(node));
+    meant.map(|(field, index, _)| Setting { value: Cell::Node(to.clone()), ..position.setting(field, index) }).collect()
 }
 
 fn below_root(position: &Position, name: &Name, done: &str) -> Result<NodeId, Error> {
@@ -163,6 +230,7 @@ fn rehang(position: &Position, node: &Name, parent: &Name, patch: &mut Patch) ->
     if parents[moved] != target {
         patch.remove_edges.push([old_parent.clone(), node.clone()]);
         patch.add_edges.push([parent.clone(), node.clone()]);
+        patch.settings = edge_values(position, [&old_parent, node], [parent, node]);
     }
     Ok(old_parent)
 }
@@ -173,11 +241,23 @@ fn rename(position: &Position, node: NodeId, to: &Name) -> Patch {
         return Patch::default();
     }
     let new_name = |end: NodeId| if end == node { to.clone() } else { tree.name(end) };
+    let mut settings = renamed_mentions(position, |mentioned| mentioned == node, to);
+    for field in &position.fields {
+        let moved = |index: usize, spot: Spot| Setting { spot, ..position.setting(field, index) };
+        let own_edges = tree.edges().iter().enumerate().filter(|(_, edge)| edge.contains(&node));
+        match field.place {
+            Place::Nodes => settings.push(moved(node.index(), Spot::Node(to.clone()))),
+            Place::Edges => {
+                settings.extend(own_edges.map(|(index, edge)| moved(index, Spot::edge(edge.map(new_name)))))
+            }
+            Place::Game | Place::Queries => {}
+        }
+    }
     Patch {
         remove_nodes: vec![tree.name(node)],
         add_nodes: vec![to.clone()],
         add_edges: tree.edges().iter().filter(|edge| edge.contains(&node)).map(|edge| edge.map(new_name)).collect(),
-        piles: position.piles.get(node.index()).map(|&pile| (to.clone(), pile)).into_iter().collect(),
+        settings,
         root: (node == position.root).then(|| to.clone()),
         ..Patch::default()
     }
@@ -187,7 +267,7 @@ fn rename(position: &Position, node: NodeId, to: &Name) -> Patch {
 mod tests {
     use super::*;
     use crate::format::pane_text;
-    use crate::testing::{case, name, random_edit, random_position};
+    use crate::testing::{case, name, random_edit, random_position, set_pile};
     use crate::tree::Random;
 
     fn check(edit: Edit, outcome: &str) {
@@ -206,7 +286,7 @@ mod tests {
         check(Edit::Move { node: name("4"), parent: name("3") }, "4 1/1 2/2 3/3 4/5 6 7 8");
         check(Edit::SplitEdge(name("2")), "5 1/2 3/2 4/1 5/5 2/5 6 7 8 0");
         check(Edit::Rename { node: name("1"), to: name("a b") }, "4 1/2 3/2 4/\"a b\" 2/6 7 8 5");
-        check(Edit::SetPile(name("4"), 0), "4 1/1 2/2 3/2 4/5 6 7 0");
+        check(set_pile("4", 0), "4 1/1 2/2 3/2 4/5 6 7 0");
         check(Edit::AddLeaf(name("9")), "there is no node 9");
         check(Edit::Rename { node: name("1"), to: name("4") }, "there is already a node 4");
         check(
@@ -223,7 +303,8 @@ mod tests {
     fn replaying_steps_at_once_equals_taking_them_one_by_one() {
         let mut random = Random::new(8);
         for _ in 0..150 {
-            let start = Case::new(Problem::first(), random_position(&mut random, 12, 3));
+            let problem = random.pick(&Problem::all().collect::<Vec<_>>());
+            let start = Case::new(problem, random_position(&mut random, 12, 3));
             let (mut case, mut steps) = (start.clone(), vec![Step::Whole(start.clone())]);
             for _ in 0..40 {
                 let Ok(change) = random_edit(&mut random, &case).apply(&case) else { continue };
@@ -232,8 +313,12 @@ mod tests {
                 assert_eq!(Step::replay(steps.iter().rev()).unwrap(), case);
                 assert_eq!(case.solution(), Case::new(case.problem, case.position.clone()).solution());
             }
-            let patched = start.position.patched(&[&Patch::between(&start.position, &case.position)]).unwrap();
-            assert_eq!(Patch::between(&patched, &case.position), Patch::default());
+            if case.problem == start.problem
+                && case.position.count_at(Place::Queries) == start.position.count_at(Place::Queries)
+            {
+                let patched = start.position.patched(&[&Patch::between(&start.position, &case.position)]).unwrap();
+                assert_eq!(Patch::between(&patched, &case.position), Patch::default());
+            }
             assert_eq!(Change::towards(&start, &case, String::new()).unwrap().step.after(&start).unwrap(), case);
         }
     }

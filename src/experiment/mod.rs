@@ -18,7 +18,7 @@ pub(crate) use edit::{Change, Edit};
 pub(crate) use replay::Replay;
 pub(crate) use step::Step;
 
-use crate::solver::Grundy;
+use crate::game::{Outcome, Solution};
 use crate::{Case, Error};
 
 /// A revision's number in its experiment, from 1.
@@ -92,22 +92,34 @@ impl Origin {
 }
 
 /// A revision's result, as far as lists and plots need it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Outcome {
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Tally {
     /// At the revision's root.
-    pub(crate) grundy: Grundy,
-    pub(crate) winning_roots: usize,
+    pub(crate) outcome: Outcome,
+    /// `None` unless every root has a verdict.
+    pub(crate) winning_roots: Option<usize>,
 }
 
-impl Outcome {
-    pub(crate) fn of(case: &Case) -> Self {
-        Self { grundy: case.grundy(), winning_roots: case.solution().winning_roots() }
+impl Tally {
+    /// `None` if it could not be solved.
+    pub(crate) fn of(case: &Case, solution: &Solution) -> Option<Self> {
+        let outcome = Some(solution.at(case.position.root)).filter(Outcome::is_known)?;
+        Some(Self { outcome, winning_roots: solution.has_every_verdict().then(|| solution.winning_roots()) })
+    }
+
+    /// One that has only its own root says nothing of the others.
+    fn contradicts(&self, other: &Self) -> bool {
+        self.outcome != other.outcome || self.winning_roots.zip(other.winning_roots).is_some_and(|(a, b)| a != b)
     }
 }
 
-impl fmt::Display for Outcome {
+impl fmt::Display for Tally {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Grundy value {} and {}", self.grundy, crate::words::counted(self.winning_roots, "winning root"))
+        match (&self.outcome.value, self.outcome.verdict) {
+            (Some(value), _) => f.write_str(&value.describe())?,
+            (None, verdict) => write!(f, "\"{}\"", verdict.map_or("", crate::game::Verdict::word))?,
+        }
+        self.winning_roots.map_or(Ok(()), |count| write!(f, " and {}", crate::words::counted(count, "winning root")))
     }
 }
 
@@ -123,7 +135,7 @@ pub(crate) struct Revision {
     /// The answer that came with the test.
     pub(crate) expected: Option<String>,
     /// What a fixture or the archive says the result is. It is checked, never used.
-    pub(crate) claimed: Option<Outcome>,
+    pub(crate) claimed: Option<Tally>,
 }
 
 impl Revision {
@@ -137,12 +149,16 @@ impl Revision {
     }
 
     pub(crate) fn wrong_claim(&self, case: &Case) -> Option<String> {
-        let claimed = self.claimed.filter(|claimed| *claimed != Outcome::of(case))?;
-        Some(format!("the result is given as {claimed}, but it is {}", Outcome::of(case)))
+        let claimed = self.claimed.as_ref()?;
+        let ours = Tally::of(case, case.solution()).filter(|ours| ours.contradicts(claimed))?;
+        Some(format!("the result is given as {claimed}, but it is {ours}"))
     }
 
+    /// A case that cannot be solved differs from nothing.
     pub(crate) fn differing_answer(&self, case: &Case) -> Option<String> {
-        let marked = crate::problem::mark(std::slice::from_ref(case), self.expected.as_ref()?).lines();
+        let expected = self.expected.as_ref()?;
+        case.try_answer().ok().filter(|ours| !crate::problem::agree(ours, expected))?;
+        let marked = crate::problem::mark(std::slice::from_ref(case), expected).lines();
         marked.first().map(|fault| format!("the expected answer differs from ours. {fault}"))
     }
 }
@@ -195,6 +211,19 @@ impl Experiment {
             self.revisions.get(revision.parent?.index())
         });
         Step::replay(line.map(|revision| &revision.step))
+    }
+
+    /// Each problem that its history names, perhaps more than once.
+    pub(crate) fn problems(&self) -> impl Iterator<Item = crate::Problem> {
+        self.revisions.iter().filter_map(|revision| match &revision.step {
+            Step::Whole(case) => Some(case.problem),
+            Step::Patch { problem, .. } => *problem,
+        })
+    }
+
+    /// Whether it is archived before it is solved.
+    pub(crate) fn has_slow_problem(&self) -> bool {
+        self.problems().any(|problem| !problem.game().is_quick())
     }
 
     /// Calls `visit` on every revision, in order, with its case.

@@ -1,13 +1,13 @@
 //! How a revision follows from its parent.
 
-use crate::position::Patch;
+use crate::position::{Patch, Place, Position};
 use crate::{Case, Error, Problem};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Step {
     Whole(Case),
-    /// Never the step at which a position first gets piles: the piles of nodes added around it would then depend on
-    /// whether steps are replayed one by one or all at once.
+    /// Never a step at which a position gains or loses a list of values, or has one changed to fit its problem. The
+    /// result would then depend on whether steps are replayed one by one or all at once.
     Patch {
         problem: Option<Problem>,
         patch: Patch,
@@ -17,11 +17,12 @@ pub(crate) enum Step {
 impl Step {
     /// Applies `patch`, and keeps it or the whole result, whichever is the better thing to store.
     pub(crate) fn patching(parent: &Case, problem: Option<Problem>, patch: Patch) -> Result<(Self, Case), Error> {
-        let size = patch.size();
-        let step = Self::Patch { problem, patch };
-        let case = step.after(parent)?;
-        let gains_piles = parent.position.piles.is_empty() && !case.position.piles.is_empty();
-        Ok((if gains_piles || size > case.nodes() + 50 { Self::Whole(case.clone()) } else { step }, case))
+        let patched = parent.position.patched(&[&patch])?;
+        let case = parent.followed_by(problem.unwrap_or(parent.problem), patched.clone());
+        let lists = |position: &Position| position.fields.iter().filter(|field| field.place != Place::Game).count();
+        let is_plain = patched.shares_values(&case.position, None) && lists(&parent.position) == lists(&patched);
+        let is_small = patch.size() <= case.nodes() + 50;
+        Ok((if is_plain && is_small { Self::Patch { problem, patch } } else { Self::Whole(case.clone()) }, case))
     }
 
     pub(crate) fn after(&self, parent: &Case) -> Result<Case, Error> {
@@ -35,7 +36,8 @@ impl Step {
 
     /// The case that a line of steps leads to. They come newest first, and are read only back to a whole one.
     pub(crate) fn replay<'a>(newest_first: impl Iterator<Item = &'a Self>) -> Result<Case, Error> {
-        let (mut patches, mut last_problem) = (Vec::new(), None);
+        let mut patches = Vec::new();
+        let mut last_problem = None;
         for step in newest_first {
             match step {
                 Self::Patch { problem, patch } => {

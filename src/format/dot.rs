@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use crate::solver::Player;
+use crate::game::{Player, Role, Setup, Verdict};
 use crate::words::one_line;
 use crate::{Case, Error};
 
@@ -13,21 +13,40 @@ pub(crate) fn dot(title: &str, case: &Case, out: &mut dyn Write) -> Result<(), E
     writeln!(out, "graph nimgrove {{")?;
     writeln!(out, "  graph [label={}, labelloc=t, fontname=Helvetica];", quoted(title))?;
     writeln!(out, "  node [style=filled, fontname=Helvetica];")?;
+    let board = case.board_or_fields(Setup::new(position));
+    let look = &board.look;
     for node in tree.nodes() {
-        let look = match solution.winner(node) {
-            Player::First => "shape=circle, color=\"#2563d9\", fillcolor=\"#e3edff\"",
-            Player::Second => "shape=square, color=\"#c2620a\", fillcolor=\"#ffecd6\"",
+        let shape = match solution.verdict(node) {
+            Some(Verdict::FIRST) => "shape=circle, color=\"#2563d9\", fillcolor=\"#e3edff\"",
+            Some(Verdict::SECOND) => "shape=square, color=\"#c2620a\", fillcolor=\"#ffecd6\"",
+            Some(Verdict::Draw) => "shape=diamond, color=\"#0b8468\", fillcolor=\"#dcf5ee\"",
+            None => "shape=circle, color=\"#5f6775\", fillcolor=\"#f0f2f5\"",
         };
-        write!(out, "  n{} [label={}, {look}", node.index(), quoted(&tree.name(node).to_string()))?;
-        if case.problem.has_piles() && position.piles[node] > 0 {
-            write!(out, ", xlabel=\"{}\"", position.piles[node])?;
+        write!(out, "  n{} [label={}, {shape}", node.index(), quoted(&tree.name(node).to_string()))?;
+        let own = look.filled_label(node).filter(|_| !look.labels_are_answers);
+        let beside: Vec<String> =
+            own.into_iter().chain(look.tokens_on(node).map(|token| token.label.to_owned())).collect();
+        if !beside.is_empty() {
+            write!(out, ", xlabel={}", quoted(&beside.join(", ")))?;
         }
+        if look.node_role(node) != Role::Plain {
+            write!(out, ", peripheries=2")?;
+        }
+        let outcome = solution.at(node);
+        let about = outcome.value.as_ref().map_or_else(|| outcome.clause(), |value| value.describe());
         let weight = if node == position.root { ", penwidth=3" } else { "" };
-        writeln!(out, ", tooltip=\"Grundy value {} as root\"{weight}];", solution.at(node))?;
+        writeln!(out, ", tooltip=\"{about} as root\"{weight}];")?;
     }
-    let parents = tree.parents(position.root);
-    for node in tree.nodes().filter(|&node| node != position.root) {
-        writeln!(out, "  n{} -- n{};", parents[node].index(), node.index())?;
+    for (node, parent) in tree.nodes().filter_map(|node| Some((node, board.setup.rooted.parent(node)?))) {
+        let stroke = match look.edge_role(node, parent) {
+            Role::Owned(Player::First) => Some("color=\"#2563d9\", penwidth=2.5".to_owned()),
+            Role::Owned(Player::Second) => Some("color=\"#c2620a\", penwidth=2.5, style=dashed".to_owned()),
+            _ => None,
+        };
+        let label = look.edge_labels.get(node).map(|label| format!("label={}", quoted(&label)));
+        let attributes: Vec<String> = stroke.into_iter().chain(label).collect();
+        let attributes = if attributes.is_empty() { String::new() } else { format!(" [{}]", attributes.join(", ")) };
+        writeln!(out, "  n{} -- n{}{attributes};", parent.index(), node.index())?;
     }
     Ok(writeln!(out, "}}")?)
 }

@@ -3,7 +3,7 @@
 use resvg::tiny_skia;
 
 use crate::assets;
-use crate::solver::{Board, Player};
+use crate::game::{Board, Role, Setup, Steps, Token, Verdict};
 use crate::tree::{Arrangement, Drawing, NodeId};
 use crate::words::{counted, elided, one_line};
 use crate::{Case, Error};
@@ -16,8 +16,8 @@ const TOP: f64 = 122.0;
 const INK: &str = "#1b1e24";
 const FAINT: &str = "#5f6775";
 
-fn colour(player: Player) -> &'static str {
-    player.choose("#2563d9", "#c2620a")
+fn colour(verdict: Option<Verdict>) -> &'static str {
+    verdict.map_or(FAINT, |verdict| verdict.choose(["#2563d9", "#c2620a", "#0b8468"]))
 }
 
 fn text(x: f64, y: f64, size: u32, fill: &str, more: &str, content: &str) -> String {
@@ -29,17 +29,88 @@ fn text(x: f64, y: f64, size: u32, fill: &str, more: &str, content: &str) -> Str
     format!("<text x=\"{x:.1}\" y=\"{y:.1}\" font-size=\"{size}\" fill=\"{fill}\"{more}>{escaped}</text>\n")
 }
 
-/// A circle for the first player, a square for the second. A long name stretches either.
-fn glyph(x: f64, y: f64, half: [f64; 2], winner: Player, fill: &str) -> String {
-    let ([half_width, half_height], stroke) = (half, colour(winner));
+/// A circle for the first player, a square for the second, and a diamond for a draw. A long name stretches them.
+fn glyph(x: f64, y: f64, [half_width, half_height]: [f64; 2], verdict: Option<Verdict>, fill: &str) -> String {
+    let paint = format!("fill=\"{fill}\" stroke=\"{}\" stroke-width=\"2\"", colour(verdict));
+    if verdict == Some(Verdict::Draw) {
+        let [across, down] = [half_width, half_height].map(|half| half * 1.25);
+        return format!(
+            "<path d=\"M{:.1} {y:.1}l{across} -{down}l{across} {down}l-{across} {down}z\" {paint}/>\n",
+            x - across
+        );
+    }
     format!(
-        "<rect x=\"{:.1}\" y=\"{:.1}\" width=\"{:.1}\" height=\"{:.1}\" rx=\"{}\" fill=\"{fill}\" stroke=\"{stroke}\" stroke-width=\"2\"/>\n",
+        "<rect x=\"{:.1}\" y=\"{:.1}\" width=\"{:.1}\" height=\"{:.1}\" rx=\"{}\" {paint}/>\n",
         x - half_width,
         y - half_height,
         2.0 * half_width,
         2.0 * half_height,
-        winner.choose(half_height, half_height / 4.0),
+        if verdict == Some(Verdict::SECOND) { half_height / 4.0 } else { half_height },
     )
+}
+
+/// A label on a plate, from its left end.
+fn plate(left: f64, y: f64, label: &str, [fill, ink]: [&str; 2]) -> String {
+    let width = plate_width(label);
+    let rect = format!(
+        "<rect x=\"{left:.1}\" y=\"{:.1}\" width=\"{width:.1}\" height=\"20\" rx=\"6\" fill=\"{fill}\"/>\n",
+        y - 10.0
+    );
+    rect + &text(left + width / 2.0, y + 4.2, 12, ink, " text-anchor=\"middle\"", label)
+}
+
+fn plate_width(label: &str) -> f64 {
+    width_of(label, 12.0) + 12.0
+}
+
+fn edge(board: &Board, [parent, node]: [NodeId; 2], [[parent_x, parent_y], [x, y]]: [[f64; 2]; 2]) -> String {
+    let line = format!("<path d=\"M{parent_x:.1} {parent_y:.1}L{x:.1} {y:.1}\"");
+    let mut svg = String::new();
+    if board.reason().is_some_and(|reason| reason.has_edge_above(node)) {
+        svg += &format!("{line} stroke=\"#ffe58a\" stroke-width=\"9\"/>\n");
+    }
+    svg += &match board.look.edge_role(node, parent) {
+        Role::Owned(owner) => {
+            let dashes = owner.choose("", " stroke-dasharray=\"6 4\"");
+            format!("{line} stroke=\"{}\" stroke-width=\"2.6\"{dashes}/>\n", colour(Some(Verdict::Win(owner))))
+        }
+        _ => format!("{line} stroke=\"#9aa3b2\" stroke-width=\"1.4\"/>\n"),
+    };
+    if let Some(label) = board.look.edge_labels.get(node) {
+        svg += &plate(parent_x.midpoint(x) - plate_width(&label) / 2.0, parent_y.midpoint(y), &label, ["#fff", INK]);
+    }
+    svg
+}
+
+/// Above their node, and to the left of the edge that comes in.
+fn tokens<'a>(right: f64, y: f64, tokens: impl Iterator<Item = &'a Token>) -> String {
+    let flag = |(token, row): (&Token, u8)| {
+        let fill = token.owner.map_or(INK, |owner| colour(Some(Verdict::Win(owner))));
+        plate(right - plate_width(token.label), y - 22.0 * f64::from(row), token.label, [fill, "#fff"])
+    };
+    tokens.zip(0..u8::MAX).map(flag).collect()
+}
+
+fn legend(case: &Case, board: &Board, y: f64) -> String {
+    let solution = case.solution();
+    let mut svg = String::new();
+    let mut left = 30.0;
+    let is_shown = |&verdict: &Verdict| {
+        solution.has_every_verdict() && (verdict != Verdict::Draw || solution.roots_with(verdict) > 0)
+    };
+    for (verdict, room) in Verdict::ALL.into_iter().filter(is_shown).zip([186.0, 202.0, 130.0]) {
+        let words = verdict.choose(["as root, first player wins", "as root, second player wins", "as root, a draw"]);
+        svg += &glyph(left, y - 4.0, [6.0; 2], Some(verdict), "#fff");
+        svg += &text(left + 14.0, y, 12, FAINT, "", words);
+        left += room;
+    }
+    if !board.look.node_labels.is_empty() {
+        svg += &text(left - 6.0, y, 12, FAINT, "", &format!("beside a node: its {}", board.look.label_title));
+    }
+    if !board.look.legend.is_empty() {
+        svg += &text(24.0, 82.0, 12, FAINT, "", board.look.legend);
+    }
+    svg
 }
 
 /// Roughly: no font is measured, since the viewer chooses it.
@@ -52,25 +123,25 @@ pub(crate) fn svg(title: &str, case: &Case) -> Result<String, Error> {
         return Err(Error::new(format!("a picture holds at most {}", counted(MAX_NODES, "node")))
             .with_advice("Export it as DOT or CSV."));
     }
-    let (tree, board) = (&case.position.tree, Board::of(case.problem.game(), &case.position));
-    let drawing = Drawing::new(&board.rooted, Arrangement::Layers, &[]);
+    let tree = &case.position.tree;
+    let board = case.board_or_fields(Setup::new(&case.position));
+    let drawing = Drawing::new(&board.setup.rooted, Arrangement::Layers, &[]);
     let half_width = |node: NodeId| (width_of(&tree.name(node).to_string(), 13.0) / 2.0 + 5.0).max(RADIUS);
-    let badge = |node: NodeId| Some(board.number(node)).filter(|&number| number > 0).map(|number| number.to_string());
-    let badge_width = |node: NodeId| badge(node).map_or(0.0, |number| width_of(&number, 12.0) + 12.0);
+    let badge = |node: NodeId| board.look.filled_label(node).map(|label| elided(&label, 24));
+    let badge_width = |node: NodeId| badge(node).map_or(0.0, |label| plate_width(&label));
     let column = tree.nodes().map(|node| 2.0 * half_width(node) + badge_width(node) + 16.0).fold(64.0, f64::max);
 
-    let (title, reason) = (elided(title, 120), board.reason());
-    let k = case.k().map_or(String::new(), |k| format!(", k = {k}"));
-    let verdict = format!(
-        "{}{k}, root {}. {} wins: {}.",
-        case.problem.title(),
-        case.position.root(),
-        case.winner().title(),
-        reason.equation().to_lowercase()
-    );
+    let title = elided(title, 120);
+    let settings: String = case.settings().map(|(name, value)| format!(", {name} = {value}")).collect();
+    let why = board.reason().map_or(String::new(), |reason| format!(": {}", uncapitalised(&reason.summary)));
+    let verdict =
+        format!("{}{settings}, root {}. {}{why}.", case.problem.title(), case.position.root(), board.outcome().title());
     let tree_width = (drawing.bounds[1][0] - drawing.bounds[0][0] + 1.0) * column;
-    let width =
-        (tree_width + 220.0).max(width_of(&title, 20.0) + 48.0).max(width_of(&verdict, 12.0) + 48.0).max(620.0).ceil();
+    let width = (tree_width + 220.0)
+        .max(width_of(&title, 20.0) + 48.0)
+        .max(width_of(&verdict, 12.0) + 48.0)
+        .max(if case.problem.game().info().has_draws { 750.0 } else { 620.0 })
+        .ceil();
     let height = TOP + drawing.levels() as f64 * ROW + 14.0;
     let left = (width - tree_width + column) / 2.0;
     let points: Vec<[f64; 2]> =
@@ -82,46 +153,42 @@ pub(crate) fn svg(title: &str, case: &Case) -> Result<String, Error> {
     );
     svg += &text(24.0, 38.0, 20, INK, " font-weight=\"600\"", &title);
     svg += &text(24.0, 62.0, 13, FAINT, "", &verdict);
-    if let Some(k) = board.step_height() {
-        svg += &steps(k.get() as usize, drawing.levels(), width);
+    if let Some(bands) = board.look.steps {
+        svg += &steps(bands, drawing.levels(), width);
     }
-    for (&[x, y], &parent) in points.iter().zip(&drawing.parent).skip(1) {
-        let [parent_x, parent_y] = points[parent as usize];
-        svg += &format!(
-            "<path d=\"M{parent_x:.1} {parent_y:.1}L{x:.1} {y:.1}\" stroke=\"#9aa3b2\" stroke-width=\"1.4\"/>\n"
-        );
+    for (slot, &parent) in drawing.parent.iter().enumerate().skip(1) {
+        let slots = [parent as usize, slot];
+        svg += &edge(&board, slots.map(|slot| drawing.nodes[slot]), slots.map(|slot| points[slot]));
     }
     for (&[x, y], &node) in points.iter().zip(&drawing.nodes) {
-        let winner = case.solution().winner(node);
-        let (fill, ink) = if node == case.position.root { (colour(winner), "#fff") } else { ("#fff", INK) };
-        svg += &glyph(x, y, [half_width(node), RADIUS], winner, fill);
-        svg += &text(x, y + 4.5, 13, ink, " text-anchor=\"middle\" font-weight=\"600\"", &tree.name(node).to_string());
-        if let Some(number) = badge(node) {
-            let (left, width) = (x + half_width(node) + 4.0, badge_width(node));
-            let (fill, ink) = if reason.has(node) { (INK, "#fff") } else { ("#dfe3ea", INK) };
-            svg += &format!(
-                "<rect x=\"{left:.1}\" y=\"{:.1}\" width=\"{width:.1}\" height=\"20\" rx=\"6\" fill=\"{fill}\"/>\n",
-                y - 10.0
-            );
-            svg += &text(left + width / 2.0, y + 4.2, 12, ink, " text-anchor=\"middle\"", &number);
+        let verdict = case.solution().verdict(node);
+        let [fill, ink] = if node == case.position.root { [colour(verdict), "#fff"] } else { ["#fff", INK] };
+        if board.look.node_role(node) != Role::Plain {
+            svg += &glyph(x, y, [half_width(node) + 4.0, RADIUS + 4.0], verdict, "#fff");
         }
+        svg += &glyph(x, y, [half_width(node), RADIUS], verdict, fill);
+        svg += &text(x, y + 4.5, 13, ink, " text-anchor=\"middle\" font-weight=\"600\"", &tree.name(node).to_string());
+        if let Some(label) = badge(node) {
+            let is_lit = board.reason().is_some_and(|reason| reason.has(node));
+            svg += &plate(x + half_width(node) + 4.0, y, &label, if is_lit { [INK, "#fff"] } else { ["#dfe3ea", INK] });
+        }
+        svg += &tokens(x - 8.0, y - 22.0, board.look.tokens_on(node));
     }
-    for (x, player) in [(30.0, Player::First), (216.0, Player::Second)] {
-        svg += &glyph(x, height - 24.0, [6.0; 2], player, "#fff");
-        svg += &text(x + 14.0, height - 20.0, 12, FAINT, "", &format!("as root, {} player wins", player.word()));
-    }
-    let numbers =
-        if board.numbers_are_piles() { "beside a node: its pile" } else { "beside a node: its subtree's value" };
-    svg += &text(412.0, height - 20.0, 12, FAINT, "", numbers);
-    Ok(svg + "</svg>\n")
+    Ok(svg + &legend(case, &board, height - 20.0) + "</svg>\n")
+}
+
+/// For the middle of a sentence. A name that starts it keeps its capital.
+fn uncapitalised(summary: &str) -> String {
+    let is_plain = ["Nothing ", "One ", "The ", "No ", "Node "].iter().any(|word| summary.starts_with(word));
+    if is_plain { summary[..1].to_lowercase() + &summary[1..] } else { summary.to_owned() }
 }
 
 /// Labels the steps, and shades those that count.
-fn steps(k: usize, levels: usize, width: f64) -> String {
+fn steps(Steps { height: k, counting }: Steps, levels: usize, width: f64) -> String {
     let mut svg = String::new();
     for (step, level) in (0..levels).step_by(k).enumerate() {
         let (top, height) = (TOP + (level as f64 - 0.5) * ROW, k.min(levels - level) as f64 * ROW);
-        if step % 2 == 1 {
+        if step % 2 == counting {
             svg += &format!("<rect y=\"{top}\" width=\"{width}\" height=\"{height}\" fill=\"#eef3fc\"/>\n");
         }
         svg += &text(
@@ -130,7 +197,7 @@ fn steps(k: usize, levels: usize, width: f64) -> String {
             12,
             FAINT,
             "",
-            &format!("step {step}{}", if step % 2 == 1 { " · counts" } else { "" }),
+            &format!("step {step}{}", if step % 2 == counting { " · counts" } else { "" }),
         );
     }
     svg

@@ -1,17 +1,12 @@
 //! Decides how a text is read: as which problem, and in which layout.
 
-use std::sync::Arc;
-
 use super::check_size;
 use super::headings::{find_start, inside_fence};
-use super::judge::{self, Grammar};
-use super::line_fit::{LineFit, RowShapes};
+use super::judge::{self, Grammar, LineFit, RowShapes};
 use super::notation::{self, BareTree, Trust, parents};
 use super::scanner::Scanner;
 use crate::error::ErrorKind;
-use crate::position::Position;
-use crate::problem::CaseCount;
-use crate::tree::{NodeId, Tree};
+use crate::position::Place;
 use crate::words::{counted, plain_digits};
 use crate::{Case, Error, Problem};
 
@@ -59,7 +54,7 @@ pub(crate) struct Reading {
 }
 
 impl Problem {
-    /// Reads a test: in this problem's judge layout or, in Hackenbush, as a bare tree in any known notation.
+    /// Reads a test: in this problem's judge layout or, in a game without fields, as a bare tree in any known notation.
     ///
     /// # Errors
     /// The text is no such test. The error names the cause, and the line where there is one.
@@ -75,10 +70,9 @@ impl Reading {
 
     pub(crate) fn summary(&self) -> String {
         let nodes = counted(self.cases.iter().map(Case::nodes).sum(), "node");
-        match (self.cases.len(), self.cases[0].k()) {
-            (1, Some(k)) => format!("{nodes}, k = {k}"),
-            (1, None) => nodes,
-            (cases, _) => format!("{}, {nodes} in all", counted(cases, "case")),
+        match self.cases.as_slice() {
+            [case] => case.settings().fold(nodes, |text, (name, value)| format!("{text}, {name} = {value}")),
+            cases => format!("{}, {nodes} in all", counted(cases.len(), "case")),
         }
     }
 
@@ -95,10 +89,29 @@ impl Reading {
     }
 
     /// A reading for each problem that fits, in the catalogue's order. Never empty.
+    ///
+    /// The problems of the first release come first, so that what was recognised then is recognised as the same.
     pub(crate) fn all(text: &str, hints: Hints) -> Result<Vec<Self>, Error> {
         check_size(text.len() as u64)?;
         let text = &*plain_digits(text);
-        let problems: Vec<Problem> = hints.problem.map_or_else(|| Problem::all().collect(), |problem| vec![problem]);
+        if let Some(problem) = hints.problem {
+            return Self::among(text, hints.layout, &[problem]);
+        }
+        let first: Vec<Problem> = Problem::all().filter(|problem| problem.is_of_first_release()).collect();
+        Self::among(text, hints.layout, &first).or_else(|refusal| {
+            let is_judges = matches!(hints.layout, None | Some(Layout::Judge)) && !refusal.is_past_a_limit();
+            match if is_judges { newer_by_lines(text) } else { Vec::new() } {
+                newer if newer.is_empty() => Err(refusal),
+                newer => Self::among(text, Some(Layout::Judge), &newer).map_err(|error| match newer[..] {
+                    _ if keeps_to_a_layout(inside_fence(text, &mut Vec::new()), &first) => refusal,
+                    [only] => error.with_advice(format!("That is as {only}, the likeliest problem.")),
+                    _ => error,
+                }),
+            }
+        })
+    }
+
+    fn among(text: &str, layout: Option<Layout>, problems: &[Problem]) -> Result<Vec<Self>, Error> {
         let mut notes = Vec::new();
         let body = inside_fence(text, &mut notes);
         // However many blank lines there are, they are passed only once.
@@ -119,9 +132,9 @@ impl Reading {
             }))
         };
         let bare = |tree: BareTree| problems.iter().map(|&problem| Self::bare(problem, &tree)).collect();
-        let mut readings = match hints.layout {
-            None => Self::unprompted(body, &problems),
-            Some(Layout::Judge) => Self::in_judges_layout(body, &problems),
+        let mut readings = match layout {
+            None => Self::unprompted(body, problems),
+            Some(Layout::Judge) => Self::in_judges_layout(body, problems),
             Some(Layout::Tree) => notation::read(body, Trust::Doubting).unwrap_or_else(in_no_notation).map(bare),
             Some(Layout::Edges) => notation::read(body, Trust::Literal).unwrap_or_else(in_no_notation).map(bare),
             Some(Layout::Parents0) => parents::read(body, 0).map(bare),
@@ -144,16 +157,20 @@ impl Reading {
     }
 
     fn bare(problem: Problem, tree: &BareTree) -> Self {
-        let mut notes = tree.notes.clone();
-        if problem.has_piles() {
-            notes.push("A bare tree has no piles, so every pile is 1, and k is 1 unless it is given.".to_owned());
-        }
-        Self { cases: vec![Case::new(problem, tree.position.clone())], notation: tree.notation, notes }
+        let case = Case::new(problem, tree.position.clone());
+        let lists = problem.fields().iter().filter(|info| matches!(info.place, Place::Nodes | Place::Edges));
+        let mut filled: Vec<String> =
+            lists.map(|info| format!("every {} is {}", info.noun, info.show_amount(info.usual))).collect();
+        filled.extend(case.settings().map(|(name, value)| format!("{name} is {value}")));
+        filled.extend(problem.fields_at(Place::Queries).next().map(|_| "there is one query".to_owned()));
+        let note = format!("A bare tree has no values, so {} unless it is given.", filled.join(", and "));
+        let notes = tree.notes.iter().cloned().chain((!filled.is_empty()).then_some(note)).collect();
+        Self { cases: vec![case], notation: tree.notation, notes }
     }
 
     /// A complete reading in a judge's layout wins. Failing that, a game with nothing but a tree takes any notation.
     fn unprompted(body: Scanner<'_>, problems: &[Problem]) -> Result<Vec<Self>, Error> {
-        let takes_bare = |problem: &Problem| !problem.has_piles();
+        let takes_bare = |problem: &Problem| problem.fields().is_empty();
         let read_bare = || problems.iter().any(takes_bare).then(|| notation::read(body, Trust::Doubting)).flatten();
         let mut readings = Self::fitting(body, problems);
         // What the judge's reader skips may be the heading of a table, the rest of an outline, or a colon that matters.
@@ -208,7 +225,7 @@ impl Reading {
         let Ok(start) = find_start(body) else { return Vec::new() };
         let read = |&problem: &Problem| {
             let mut notes = Vec::new();
-            let cases = judge::read(start, Grammar { explains: false, ..Grammar::of(problem) }, &mut notes).ok()?;
+            let cases = judge::read(start, Grammar::of(problem).without_explanations(), &mut notes).ok()?;
             Some(Self { cases, notation: JUDGES_LAYOUT, notes })
         };
         // The commonest go last, so that they reuse the memory of the attempts that failed.
@@ -230,7 +247,7 @@ impl Reading {
             readings.retain(|reading| keeps_to_lines(reading.problem()));
         } else if let [only] = readings.as_slice()
             && (problems.iter().copied().any(keeps_to_lines)
-                || (!only.problem().entry().input.k && shapes.starts_with_two_pairs()))
+                || (only.problem().input().parts[0].slots.len() != 2 && shapes.starts_with_two_pairs()))
         {
             let advice = format!("Its numbers also fit {}, if the lines are ignored.", only.problem());
             return Err(likeliest_error(body, problems)
@@ -239,6 +256,14 @@ impl Reading {
         }
         Ok(readings)
     }
+}
+
+/// The problems after the first release whose layout the lines keep to. With so many, numbers alone fit by chance.
+fn newer_by_lines(text: &str) -> Vec<Problem> {
+    let Ok(shapes) = find_start(inside_fence(text, &mut Vec::new())).map(RowShapes::of) else { return Vec::new() };
+    Problem::all()
+        .filter(|&problem| !problem.is_of_first_release() && shapes.fit(Grammar::of(problem)).is_whole)
+        .collect()
 }
 
 /// Whether the lines are all as in some judge's test, which is then what the text is meant as.
@@ -267,36 +292,4 @@ fn likeliest_error(body: Scanner<'_>, problems: &[Problem]) -> Error {
             .error_at(start.at, format!("no problem's test starts with a line like {}", start.quote(start.at)))
             .with_advice("Choose a problem to see what it lacks."),
     }
-}
-
-/// Reads the window's text pane, which shows `shown`. What the text does not say, such as the root, carries over.
-pub(crate) fn read_pane(text: &str, shown: &Case) -> Result<Case, Error> {
-    check_size(text.len() as u64)?;
-    let text = &*plain_digits(text);
-    let grammar = Grammar { free_names: true, ..super::judge_writer::pane_grammar(shown) };
-    let (start, mut notes) = (find_start(inside_fence(text, &mut Vec::new()))?, Vec::new());
-    let mut read = |case_count: CaseCount| judge::read(start, Grammar { case_count, ..grammar }, &mut notes);
-    // The pane shows no case count, but a test pasted into it may have one.
-    let cases = read(CaseCount::Never).or_else(|refusal| read(grammar.case_count).map_err(|_| refusal))?;
-    let [case] = cases.as_slice() else {
-        return Err(Error::new("the pane holds one case; paste a test of several outside it"));
-    };
-    let (old, mut new) = (&shown.position, case.position.clone());
-    if case.nodes() == 1 && shown.nodes() == 1 {
-        new.tree = old.tree.clone();
-    }
-    new.root = new.tree.find(&old.root_name()).unwrap_or(NodeId::FIRST);
-    if !grammar.k {
-        new.k = old.k;
-    }
-    if new.piles.is_empty() && !old.piles.is_empty() {
-        new.piles = Arc::new(carried_piles(old, &new.tree));
-    }
-    Ok(Case::new(shown.problem, new))
-}
-
-/// Hackenbush does not show piles, but keeps them for a change of problem.
-fn carried_piles(old: &Position, tree: &Tree) -> Vec<u64> {
-    let matched = tree.names().matched_in(old.tree.names());
-    matched.into_iter().map(|node| node.map_or(0, |node| old.piles[node])).collect()
 }

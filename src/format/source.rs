@@ -70,8 +70,9 @@ impl Batch {
         for (index, (experiment, case)) in self.experiments.iter_mut().zip(cases).enumerate() {
             let share = match case.problem.entry().answer {
                 _ if index + 1 == cases.len() => usize::MAX,
-                Answer::EveryRoot => case.nodes(),
-                _ => 1,
+                Answer::EveryRoot(_) => case.nodes(),
+                Answer::AtRoot(words) if words.iter().all(|word| answer_tokens(word).count() <= 1) => 1,
+                _ => answer_tokens(&case.answer()).count(),
             };
             experiment.revisions[0].expected = Some(tokens.by_ref().take(share).collect::<Vec<_>>().join(" "));
         }

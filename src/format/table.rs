@@ -3,11 +3,14 @@
 use std::io::Write;
 use std::ops::RangeInclusive;
 
-use crate::position::K;
+use crate::game::{Row, Scoring, Verdict};
+use crate::position::{Amount, FieldName, K};
 use crate::progress::Progress;
-use crate::solver::{Grundy, Player, Row, sweep};
-use crate::tree::{Name, NodeId, Tree};
+use crate::tree::Name;
 use crate::{Case, Error};
+
+/// A number of the game, and the values to try. `None` where there is only one pass over the roots.
+pub(crate) type SweepRange = Option<(FieldName, RangeInclusive<Amount>)>;
 
 /// A name as a CSV field. One that a spreadsheet would run as a formula gets a leading apostrophe.
 fn field(name: &Name) -> Vec<u8> {
@@ -22,52 +25,81 @@ fn field(name: &Name) -> Vec<u8> {
     record
 }
 
-/// A row for each root, each starting with `prefix`.
-fn rows(tree: &Tree, prefix: &str, value: impl Fn(NodeId) -> Grundy) -> Vec<u8> {
-    let (mut text, mut digits) = (Vec::new(), itoa::Buffer::new());
+fn has_value_column(case: &Case) -> bool {
+    case.problem.game().info().scoring != Scoring::Grundy
+}
+
+fn heading(case: &Case) -> &'static str {
+    if has_value_column(case) { "root,grundy,winner,value" } else { "root,grundy,winner" }
+}
+
+/// A line for each root that is solved, each starting with `prefix`.
+fn lines(case: &Case, prefix: &str, row: &Row<'_>) -> Result<Vec<u8>, Error> {
+    row.fault().cloned().map_or(Ok(()), Err)?;
+    let tree = &case.position.tree;
+    let has_value_column = has_value_column(case);
+    let mut text = Vec::new();
+    let mut digits = itoa::Buffer::new();
     for root in tree.nodes() {
+        let grundy = row.grundy(root);
+        let outcome = if grundy.is_some() { None } else { Some(row.at(root)) };
+        if outcome.as_ref().is_some_and(|outcome| !outcome.is_known()) {
+            continue;
+        }
         text.extend_from_slice(prefix.as_bytes());
         match tree.name(root) {
             Name::Number(number) => text.extend_from_slice(digits.format(number).as_bytes()),
             word => text.extend(field(&word)),
         }
         text.push(b',');
-        text.extend_from_slice(digits.format(value(root)).as_bytes());
-        text.extend_from_slice(Player::winning(value(root)).choose(b",first\n".as_slice(), b",second\n"));
+        if let Some(grundy) = grundy.or_else(|| u64::try_from(outcome.as_ref()?.grundy()?).ok()) {
+            text.extend_from_slice(digits.format(grundy).as_bytes());
+        }
+        text.push(b',');
+        text.extend_from_slice(row.verdict(root).map_or("", Verdict::word).as_bytes());
+        if has_value_column {
+            let value = outcome.and_then(|outcome| outcome.value);
+            write!(text, ",{}", value.map(|value| value.to_string()).unwrap_or_default())?;
+        }
+        text.push(b'\n');
     }
-    text
+    Ok(text)
 }
 
 pub(crate) fn roots_csv(case: &Case, out: &mut dyn Write) -> Result<(), Error> {
-    writeln!(out, "root,grundy,winner")?;
-    Ok(out.write_all(&rows(&case.position.tree, "", |root| case.solution().at(root)))?)
+    let lines = lines(case, "", &Row::Solved(case.solution()))?;
+    writeln!(out, "{}", heading(case))?;
+    Ok(out.write_all(&lines)?)
 }
 
-/// Every root at every k, streamed. Without k it is one pass over the roots.
-pub(crate) fn sweep_csv(
-    case: &Case,
-    ks: RangeInclusive<K>,
-    out: &mut dyn Write,
-    progress: &Progress,
-) -> Result<(), Error> {
-    let tree = &case.position.tree;
-    writeln!(out, "k,root,grundy,winner")?;
-    if case.k().is_none() {
-        return Ok(out.write_all(&rows(tree, ",", |root| case.solution().at(root)))?);
-    }
-    progress.start((ks.end().get() - ks.start().get()) as usize + 1);
-    let digest = |row: &Row<'_>| rows(tree, &format!("{},", row.k), |root| row.at(root));
-    sweep(&case.position, ks, 1, digest, |text| {
+/// Every root at every value, streamed.
+pub(crate) fn sweep_csv(case: &Case, range: SweepRange, out: &mut dyn Write, progress: &Progress) -> Result<(), Error> {
+    writeln!(out, "{},{}", range.as_ref().map_or(K, |range| range.0), heading(case))?;
+    let Some((field, numbers)) = range else {
+        return Ok(out.write_all(&lines(case, ",", &Row::Solved(case.solution()))?)?);
+    };
+    progress.start(usize::try_from(numbers.end() - numbers.start() + 1).unwrap_or(usize::MAX));
+    let digest = |number: Amount, row: &Row<'_>| lines(case, &format!("{number},"), row);
+    case.sweep_over(field, numbers, 1, digest, |text| {
         progress.advance();
-        if progress.is_cancelled() { Err(Error::new("cancelled")) } else { Ok(out.write_all(&text)?) }
+        if progress.is_cancelled() { Err(Error::cancelled()) } else { Ok(out.write_all(&text?)?) }
     })
 }
 
-pub(crate) fn sweep_summary_csv(case: &Case, ks: RangeInclusive<K>, out: &mut dyn Write) -> Result<(), Error> {
-    writeln!(out, "k,winning_roots,nodes")?;
-    if case.k().is_none() {
-        return Ok(writeln!(out, ",{},{}", case.solution().winning_roots(), case.nodes())?);
+/// The count is empty where not every root has a verdict.
+pub(crate) fn sweep_summary_csv(case: &Case, range: SweepRange, out: &mut dyn Write) -> Result<(), Error> {
+    writeln!(out, "{},winning_roots,nodes", range.as_ref().map_or(K, |range| range.0))?;
+    let line = |number: String, row: &Row<'_>| match row {
+        Row::Solved(solution) if !solution.has_every_verdict() => {
+            row.fault().cloned().map_or_else(|| Ok(format!("{number},,{}", case.nodes())), Err)
+        }
+        _ => Ok(format!("{number},{},{}", row.winning_roots(), case.nodes())),
+    };
+    let mut print = |line: Result<String, Error>| Ok(writeln!(out, "{}", line?)?);
+    match range {
+        Some((field, numbers)) => {
+            case.sweep_over(field, numbers, 1, |number, row| line(number.to_string(), row), print)
+        }
+        None => print(line(String::new(), &Row::Solved(case.solution()))),
     }
-    let digest = |row: &Row<'_>| (row.k, row.winning_roots());
-    sweep(&case.position, ks, 1, digest, |(k, winning)| Ok(writeln!(out, "{k},{winning},{}", case.nodes())?))
 }

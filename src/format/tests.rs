@@ -1,10 +1,9 @@
 use super::*;
 use crate::experiment::{Comparison, Edit, Revision, RevisionNumber};
-use crate::progress::Progress;
-use crate::solver::literal::replay;
+use crate::game::Effort;
 use crate::testing::{case, name, problem, random_edit, random_position};
 use crate::tree::Random;
-use crate::{Case, Experiment, Position, Problem, assets};
+use crate::{Case, Experiment, Problem, assets};
 
 /// The answers, or the error up to its advice.
 fn outcome(problem_name: &str, layout: Option<Layout>, text: &str) -> String {
@@ -111,6 +110,17 @@ fn bad_input_gets_its_line_and_cause() {
     check("play-on-tree", &["parent,child\n"], "the input has a heading, but no edges");
     check("play-on-tree", &["3\n2\n1 2\n"], "3 cases announced, 1 found");
     check("play-on-tree", &["1 2\n5 6\n"], "not connected: no path from node 1 to node 5");
+    for (name, text, error) in [
+        ("chef-tree-game", "1\n3\n1 2 0\n2 3 2", "line 4: a colour must be 0 (black) or 1 (white), not \"2\""),
+        ("chef-tree-game", "1\n3\n1 2\n2 3\n", "line 3: an edge is two names and 1 value, but \"1 2\" is only two"),
+        ("chef-tree-game", "1\n3\n1 2 0\n2 1 1", "line 4: edge 2-1 repeats line 3"),
+        ("tree-tag", "1\n3 1 7 1 1\n1 2\n2 3", "line 2: there is no node 7; the nodes are 1 to 3"),
+        ("tree-tag", "1\n3 1 2 0 1\n1 2\n2 3", "line 2: da must be at least 1"),
+        ("tree-game-stones", "3\n1 2 3\n1 2\n", "2 edges expected, 1 found"),
+    ] {
+        check(name, &[text], error);
+    }
+    check("tree-tag", &["1\n3 1 3 1 1\n1 2\n2 3", "1\n3 0 2 1 1\n0 1\n1 2", "1\n3 A C 1 1\nA B\nB C"], "Alice");
     let by_chance = Reading::only("4 1\n1 2\n2 3\n3 1\n1 1 1 1\n", Hints::default()).unwrap_err().to_string();
     assert!(
         by_chance.starts_with("line 4: edge 3-1 closes a cycle") && by_chance.contains("stair-game"),
@@ -190,10 +200,16 @@ fn long_words_are_refused_unless_they_were_stored_and_are_never_echoed() {
 fn judge_text_and_the_pane_round_trip() {
     let mut random = Random::new(11);
     for _ in 0..300 {
-        let problem = problem(random.pick(&["christmas-game", "play-on-tree", "game-on-tree", "a-tree-game"]));
-        let mut case = Case::new(problem, random_position(&mut random, 14, u64::MAX));
-        let again = problem.read(&judge_text(std::slice::from_ref(&case)).unwrap().0).unwrap();
-        assert_eq!(again[0].answer(), case.answer());
+        let problem = random.pick(&Problem::all().collect::<Vec<_>>());
+        let mut case = crate::testing::random_case(problem, &mut random, 14);
+        if let Ok((text, _)) = judge_text(std::slice::from_ref(&case)) {
+            let again = problem.read(&text).unwrap().remove(0);
+            assert!(if case.needs_root_first() {
+                again.outcome() == case.outcome()
+            } else {
+                again.answer() == case.answer()
+            });
+        }
         for _ in 0..6 {
             case = random_edit(&mut random, &case).apply(&case).map_or(case, |change| change.case);
         }
@@ -235,7 +251,7 @@ fn a_bad_fixture_gets_its_line_and_cause() {
     assert!(Experiment::from_ron("(problem: \"play-on-tree\", position: (edges: [(1, 2)]))").is_ok());
     let misspelt = error("Fixture(\nproblem: \"play-on-tree\",\npostion: (edges: []))");
     assert!(misspelt.starts_with("line 3: ") && misspelt.contains("postion"), "{misspelt}");
-    assert!(error("Fixture(\nversion: 2, future: 1)").starts_with("line 2: fixture version 2 is from a newer"));
+    assert!(error("Fixture(\nversion: 3, future: 1)").starts_with("line 2: fixture version 3 is from a newer"));
     assert!(error("(problem: \"play-on-tree\", position: (edges: [(1, 2), (2, 1)]))").contains("repeats"));
     let wrong = "(problem: \"play-on-tree\", position: (edges: [(1, 2)]), result: (grundy: 0, winning_roots: 2))";
     assert_eq!(Experiment::from_ron(wrong).unwrap().differences().unwrap().len(), 1);
@@ -284,6 +300,9 @@ fn no_mutated_input_panics_a_reader() {
             "digraph { a -> {b \"c\"} [x=<y>] }",
             "graph TD\nA[x] -->|y| B & C",
             "((a:1,'b')c,);",
+            "1\n4 3 2 1 2\n1 2\n1 3\n1 4\n",
+            "1\n3\n1 2 0\n2 3 1\n",
+            "3\n1 2 3\n1 2\n2 3\n",
             "a\n├── b\n│   └── c",
         ];
         let seed = if round % 16 == 0 {
@@ -324,11 +343,10 @@ fn the_examples_agree_with_brute_force_and_with_their_notes() {
         assert_eq!(example.differences().unwrap(), [""; 0], "{}", example.title());
         let every_root = case.position.tree.nodes().filter(|&root| case.nodes() < 12 || root == case.position.root);
         for root in every_root {
-            let literal =
-                replay(case.problem.game(), &Position { root, ..case.position.clone() }, &Progress::default()).unwrap();
-            assert_eq!(literal.value, case.solution().at(root), "{}", example.title());
+            let searched = case.rooted_at(root).with_effort(Effort::default().searching()).board().unwrap();
+            assert_eq!(searched.outcome(), case.solution().at(root), "{}", example.title());
             if root == case.position.root {
-                winners += &literal.winning_moves.len().to_string();
+                winners += &searched.best_moves().len().to_string();
             }
         }
     }

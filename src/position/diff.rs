@@ -1,6 +1,6 @@
 //! Finding the patch between two positions. Nodes are matched by name.
 
-use super::{Patch, Position};
+use super::{Cell, Content, Field, Patch, Place, Position, Setting, Spot};
 use crate::tree::{Name, NodeId, Tree};
 
 impl Patch {
@@ -9,25 +9,47 @@ impl Patch {
     /// # Complexity
     /// O(n).
     pub(crate) fn between(old: &Position, new: &Position) -> Self {
-        let in_old = new.tree.names().matched_in(old.tree.names());
         let (remove_nodes, remove_edges) = only_in(&old.tree, &new.tree);
         let (add_nodes, add_edges) = only_in(&new.tree, &old.tree);
-        let old_pile = |node: NodeId| match in_old[node] {
-            _ if old.piles.is_empty() => None,
-            Some(matched) => Some(old.piles[matched]),
-            None => Some(0),
-        };
-        let changed = new.tree.nodes().zip(new.piles.iter()).filter(|&(node, &pile)| old_pile(node) != Some(pile));
-        Self {
-            remove_nodes,
-            remove_edges,
-            add_nodes,
-            add_edges,
-            piles: changed.map(|(node, &pile)| (new.tree.name(node), pile)).collect(),
-            k: Some(new.k).filter(|&k| k != old.k),
-            root: Some(new.root_name()).filter(|root| *root != old.root_name()),
+        let mut settings = Vec::new();
+        for field in &new.fields {
+            let changed = changed_values(old, new, field);
+            settings.extend(changed.into_iter().map(|index| new.setting(field, index)));
         }
+        let numbers = old.fields.iter().filter(|field| field.place == Place::Game && field.content == Content::Numbers);
+        let back_to_one = numbers.filter(|field| new.field(field.name).is_none());
+        settings.extend(back_to_one.map(|field| Setting::number(field.name, Spot::Game, 1)));
+        let root = Some(new.root_name()).filter(|root| *root != old.root_name());
+        let mut patch = Self { remove_nodes, remove_edges, add_nodes, add_edges, settings, root };
+        patch.put_settings_in_order();
+        patch
     }
+}
+
+/// The indices at which `field`, of `new`, is not what a patch of the tree alone would leave.
+fn changed_values(old: &Position, new: &Position, field: &Field) -> Vec<usize> {
+    let Some(before) = old.field(field.name).filter(|before| before.place == field.place) else {
+        return (0..field.len()).collect();
+    };
+    let in_old = new.tree.names().matched_in(old.tree.names());
+    let sources: Vec<Option<usize>> = match field.place {
+        Place::Game | Place::Queries => (0..field.len()).map(|index| (index < before.len()).then_some(index)).collect(),
+        Place::Nodes => in_old.iter().map(|node| node.map(NodeId::index)).collect(),
+        Place::Edges => {
+            let parents = old.tree.parents(old.root);
+            let mut edge_above = vec![0; parents.len()];
+            for (index, &[a, b]) in old.tree.edges().iter().enumerate() {
+                edge_above[if parents[a] == b { a } else { b }] = index;
+            }
+            let source = |&[a, b]: &[NodeId; 2]| {
+                let ends = [in_old[a]?, in_old[b]?];
+                (0..2).find(|&end| parents[ends[end]] == ends[1 - end]).map(|end| edge_above[ends[end]])
+            };
+            new.tree.edges().iter().map(source).collect()
+        }
+    };
+    let was = |index: usize| sources[index].map_or(Cell::Number(0), |source| old.cell(before, source));
+    (0..field.len()).filter(|&index| was(index) != new.cell(field, index)).collect()
 }
 
 /// The nodes and edges of `tree` that `other` lacks.

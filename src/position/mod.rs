@@ -1,29 +1,37 @@
-//! Positions, and patches between them. Knows no game.
+//! Positions, and patches between them. Knows no game, nor what a field means.
 
 mod diff;
+mod field;
 mod patch;
+mod setting;
+mod typed;
 
-use std::num::NonZeroU32;
-use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-pub(crate) use patch::Patch;
+pub(crate) use field::{Amount, Content, Field, FieldInfo, FieldName, K, PILE, Place};
+pub(crate) use patch::{Patch, PatchError};
+pub(crate) use setting::{Cell, Setting, Spot};
+pub(crate) use typed::{NumberFault, not_a_number, parse_count, whole_number};
 
 use crate::Error;
 use crate::tree::{Arrangement, Drawing, Name, NodeId, Rooted, Tree};
 use crate::words::{counted, grouped};
 
-/// How many levels a move climbs in staircase Nim.
-pub(crate) type K = NonZeroU32;
-
-/// A tree, its piles, `k` and a root. Cloning is cheap: the tree and the piles are shared.
+/// A tree, its fields (such as piles and `k`) and a root. Cloning is cheap: the tree and the values are shared.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Position {
     pub(crate) tree: Arc<Tree>,
-    /// One a node, or none at all.
-    pub(crate) piles: Arc<Vec<u64>>,
-    pub(crate) k: K,
+    /// In order of name. A number of the game that is 1 is left out, so every position has a k.
+    pub(crate) fields: Vec<Field>,
     pub(crate) root: NodeId,
+}
+
+/// How the nodes and edges of one tree come to be those of another.
+pub(crate) struct Renumbering {
+    /// For each old node, what it has become.
+    pub(crate) nodes: Vec<Option<NodeId>>,
+    /// The old edges that the new ones start with, by index.
+    pub(crate) edges: Vec<u32>,
 }
 
 impl Position {
@@ -33,7 +41,7 @@ impl Position {
     }
 
     pub(crate) fn of_shared(tree: Arc<Tree>) -> Self {
-        Self { tree, piles: Arc::default(), k: K::MIN, root: NodeId::FIRST }
+        Self { tree, fields: Vec::new(), root: NodeId::FIRST }
     }
 
     /// Sets the piles, in name order.
@@ -45,7 +53,7 @@ impl Position {
         if piles.len() != count {
             return Err(Error::new(format!("{} expected, {} found", counted(count, "pile"), grouped(piles.len()))));
         }
-        Ok(Self { piles: Arc::new(piles), ..self })
+        Ok(self.with_field(FieldInfo::PILES.with_values(piles)))
     }
 
     /// Sets k.
@@ -53,7 +61,7 @@ impl Position {
     /// # Errors
     /// `k` is zero.
     pub fn with_k(self, k: u32) -> Result<Self, Error> {
-        Ok(Self { k: checked_k(k.into())?, ..self })
+        Ok(self.with_number(K, FieldInfo::K.check(k.into())?))
     }
 
     /// Sets the root.
@@ -71,12 +79,12 @@ impl Position {
 
     /// The piles in name order; empty if the position has none.
     pub fn piles(&self) -> &[u64] {
-        &self.piles
+        self.field(PILE).filter(|field| field.is_piles()).map_or(&[], |field| &field.values)
     }
 
     /// How many levels a move climbs in staircase Nim.
     pub fn k(&self) -> u32 {
-        self.k.get()
+        u32::try_from(self.number(K)).unwrap_or(1).max(1)
     }
 
     /// The root's name.
@@ -101,73 +109,149 @@ impl Position {
     pub(crate) fn root_name(&self) -> Name {
         self.tree.name(self.root)
     }
-}
 
-pub(crate) fn checked_k(number: u64) -> Result<K, Error> {
-    let k = u32::try_from(number).map_err(|_| Error::new(K_TOO_LARGE))?;
-    K::new(k).ok_or_else(|| Error::new("k must be at least 1"))
-}
-
-const K_TOO_LARGE: &str = "k is above the limit of 4,294,967,295 (2^32 - 1)";
-
-/// Reads a typed k.
-pub(crate) fn parse_k(text: &str) -> Result<K, Error> {
-    match whole_number(text) {
-        Ok(number) => checked_k(number),
-        Err(NumberFault::Negative) => checked_k(0),
-        Err(NumberFault::TooLarge) => Err(Error::new(K_TOO_LARGE)),
-        Err(NumberFault::Other) => Err(not_a_number("k", text)),
+    pub(crate) fn rooted_at(&self, root: NodeId) -> Self {
+        Self { root, ..self.clone() }
     }
-}
 
-pub(crate) const DEFAULT_KS: RangeInclusive<K> = K::MIN..=K::MIN.saturating_add(19);
-
-/// Reads `A..B`, both ends included, or a single k.
-pub(crate) fn parse_k_range(text: &str) -> Result<RangeInclusive<K>, Error> {
-    let (first, last) = text.split_once("..").unwrap_or((text, text));
-    let (first, last) = (parse_k(first)?, parse_k(last.trim_start_matches('='))?);
-    if first > last {
-        return Err(Error::new(format!("the range {first}..{last} is backwards; write {last}..{first}")));
+    pub(crate) fn field(&self, name: &str) -> Option<&Field> {
+        self.fields.iter().find(|field| field.name == name)
     }
-    Ok(first..=last)
-}
 
-/// Reads a typed pile.
-pub(crate) fn parse_pile(text: &str) -> Result<u64, Error> {
-    whole_number(text).map_err(|fault| match fault {
-        NumberFault::Negative => Error::new("a pile cannot be negative"),
-        NumberFault::TooLarge => Error::new("a pile is above the limit of 18,446,744,073,709,551,615 (2^64 - 1)"),
-        NumberFault::Other => not_a_number("a pile", text),
-    })
-}
-
-/// Reads any other typed number.
-pub(crate) fn parse_count(what: &str, text: &str, least: u64) -> Result<u64, Error> {
-    match whole_number(text) {
-        Ok(number) if number >= least => Ok(number),
-        Ok(_) | Err(NumberFault::Negative) => Err(Error::new(format!("{what} must be at least {least}"))),
-        Err(NumberFault::TooLarge) => Err(Error::new(format!("{what} is too large"))),
-        Err(NumberFault::Other) => Err(not_a_number(what, text)),
+    pub(crate) fn field_mut(&mut self, name: &str) -> Option<&mut Field> {
+        self.fields.iter_mut().find(|field| field.name == name)
     }
-}
 
-pub(crate) enum NumberFault {
-    Negative,
-    TooLarge,
-    Other,
-}
+    /// For a field whose values are never negative. Empty if there is no such field.
+    pub(crate) fn values(&self, name: &str) -> &[u64] {
+        self.field(name).map_or(&[], |field| &field.values)
+    }
 
-pub(crate) fn whole_number(text: &str) -> Result<u64, NumberFault> {
-    let text = &*crate::words::plain_digits(text.trim());
-    let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
-    text.parse().map_err(|_| match text.strip_prefix(['-', '−']) {
-        Some(digits) if is_digits(digits) => NumberFault::Negative,
-        None if is_digits(text) => NumberFault::TooLarge,
-        _ => NumberFault::Other,
-    })
-}
+    pub(crate) fn number(&self, name: &str) -> Amount {
+        let is_number = |field: &&Field| field.place == Place::Game && field.content == Content::Numbers;
+        self.field(name).filter(is_number).map_or(1, |field| field.amount(0))
+    }
 
-pub(crate) fn not_a_number(what: &str, text: &str) -> Error {
-    let text = crate::words::one_line(&crate::words::elided(text, 20));
-    Error::new(format!("{what} must be a whole number, not \"{text}\""))
+    /// The node that a field of the game names.
+    pub(crate) fn marked(&self, name: &str) -> NodeId {
+        self.field(name).map_or(self.root, |field| field.node(0))
+    }
+
+    /// For each node, an edge field's value on the edge above it. The root gets 0.
+    pub(crate) fn values_above(&self, name: &str, rooted: &Rooted) -> Vec<u64> {
+        let mut above = vec![0; self.tree.node_count()];
+        for (&edge, &value) in self.tree.edges().iter().zip(self.values(name)) {
+            above[rooted.lower_end(edge)] = value;
+        }
+        above
+    }
+
+    /// How many values a field has at `place`.
+    pub(crate) fn count_at(&self, place: Place) -> usize {
+        match place {
+            Place::Game => 1,
+            Place::Nodes => self.tree.node_count(),
+            Place::Edges => self.tree.node_count() - 1,
+            Place::Queries => self.fields.iter().find(|field| field.place == place).map_or(0, Field::len),
+        }
+    }
+
+    /// Whether a field from a file has the right number of values, and names only nodes that exist.
+    pub(crate) fn has_room_for(&self, field: &Field) -> bool {
+        let sets_the_count = field.place == Place::Queries && self.fields.iter().all(|old| old.place != Place::Queries);
+        let is_a_node =
+            |&index: &u64| index < self.tree.node_count() as u64 && matches!(field.place, Place::Game | Place::Queries);
+        (sets_the_count || field.len() == self.count_at(field.place))
+            && (field.content == Content::Numbers || field.values.iter().all(is_a_node))
+    }
+
+    /// For a field that names a node, it is the last one but the root.
+    pub(crate) fn usual_value(&self, info: &FieldInfo) -> Amount {
+        match info.content {
+            Content::Numbers => info.usual,
+            Content::Nodes => self.tree.nodes().rfind(|&node| node != self.root).unwrap_or(self.root).index() as Amount,
+        }
+    }
+
+    /// In place of any field of the same name.
+    pub(crate) fn with_field(mut self, field: Field) -> Self {
+        self.fields.retain(|old| old.name != field.name);
+        if field.place != Place::Game || field.content != Content::Numbers || field.amount(0) != 1 {
+            let index = self.fields.partition_point(|old| old.name < field.name);
+            self.fields.reserve_exact(1);
+            self.fields.insert(index, field);
+        }
+        self
+    }
+
+    pub(crate) fn with_number(self, name: FieldName, amount: Amount) -> Self {
+        self.with_field(FieldInfo::number(name, name, Place::Game).with_values(vec![amount as u64]))
+    }
+
+    pub(crate) fn with_mark(self, name: FieldName, node: NodeId) -> Self {
+        self.with_field(FieldInfo::node(name, name, Place::Game).with_values(vec![node.index() as u64]))
+    }
+
+    /// Only the queries for whose index `is_kept` says yes.
+    pub(crate) fn with_queries(&self, is_kept: impl Fn(usize) -> bool) -> Self {
+        let mut position = self.clone();
+        for field in position.fields.iter_mut().filter(|field| field.place == Place::Queries) {
+            let kept = field.amounts().enumerate().filter(|&(index, _)| is_kept(index));
+            *field = field.with_amounts(kept.map(|(_, amount)| amount));
+        }
+        position
+    }
+
+    /// The same fields on another tree. New nodes and edges get 0. `heir` stands in for a node that is gone.
+    pub(crate) fn moved_to(&self, tree: Arc<Tree>, change: &Renumbering, heir: impl Fn(NodeId) -> NodeId) -> Self {
+        let follow = |node: NodeId| change.nodes[node].unwrap_or_else(|| heir(node));
+        let moved = |field: &Field| {
+            let values = match (field.content, field.place) {
+                (Content::Nodes, _) => (0..field.len()).map(|index| follow(field.node(index)).index() as u64).collect(),
+                (_, Place::Game | Place::Queries) => return field.clone(),
+                (_, Place::Nodes) => {
+                    let mut values = vec![0; tree.node_count()];
+                    for (node, &value) in change.nodes.iter().zip(field.values.iter()) {
+                        if let Some(node) = *node {
+                            values[node] = value;
+                        }
+                    }
+                    values
+                }
+                (_, Place::Edges) => {
+                    let kept = change.edges.iter().map(|&index| field.values[index as usize]);
+                    kept.chain(std::iter::repeat(0)).take(tree.edges().len()).collect()
+                }
+            };
+            Field { values: Arc::new(values), ..*field }
+        };
+        Self { fields: self.fields.iter().map(moved).collect(), root: follow(self.root), tree }
+    }
+
+    /// Gives each node's name to the node `renamed[node]`. Values, marks and the root go with their nodes.
+    pub(crate) fn relabelled(&self, renamed: &[NodeId]) -> Result<Self, Error> {
+        let edges = self.tree.edges().iter().map(|edge| edge.map(|node| renamed[node])).collect();
+        let change = Renumbering {
+            nodes: renamed.iter().copied().map(Some).collect(),
+            edges: (0..self.tree.edges().len() as u32).collect(),
+        };
+        Ok(self.moved_to(Arc::new(Tree::new(self.tree.names().clone(), edges)?), &change, |node| node))
+    }
+
+    /// Two nodes change names. The root keeps its name, and so may be another node.
+    pub(crate) fn with_names_swapped(&self, a: NodeId, b: NodeId) -> Result<Self, Error> {
+        let mut renamed: Vec<NodeId> = self.tree.nodes().collect();
+        renamed.swap(a.index(), b.index());
+        Ok(Self { root: self.root, ..self.relabelled(&renamed)? })
+    }
+
+    /// Whether the two have the same tree and values in memory, the root and the field `aside` apart. It takes no
+    /// time, and misses copies that are equal.
+    pub(crate) fn shares_values(&self, other: &Self, aside: Option<FieldName>) -> bool {
+        let is_compared = |field: &&Field| Some(field.name) != aside;
+        let [ours, theirs] = [self, other].map(|position| position.fields.iter().filter(is_compared));
+        Arc::ptr_eq(&self.tree, &other.tree)
+            && ours.clone().count() == theirs.clone().count()
+            && ours.zip(theirs).all(|(ours, theirs)| ours.is_shared_with(theirs))
+    }
 }

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{K, Position};
+use super::{Cell, Content, FieldInfo, FieldName, PILE, Place, Position, Renumbering, Setting, Spot};
+use crate::Error;
 use crate::tree::{Edge, Name, Names, NodeId, Tree, TreeError};
 
 /// A change to a position. Its parts apply in the order of the fields.
@@ -13,21 +14,47 @@ use crate::tree::{Edge, Name, Names, NodeId, Tree, TreeError};
 /// not depend on what an edit such as "remove" means in the release that reads it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Patch {
-    /// Each takes its edges and its pile with it.
+    /// Each takes its edges and its values with it.
     pub(crate) remove_nodes: Vec<Name>,
     pub(crate) remove_edges: Vec<[Name; 2]>,
-    /// Each starts with an empty pile.
+    /// Their values start at 0, as do those of new edges.
     pub(crate) add_nodes: Vec<Name>,
     /// They go to the end of the list of edges.
     pub(crate) add_edges: Vec<[Name; 2]>,
-    pub(crate) piles: Vec<(Name, u64)>,
-    pub(crate) k: Option<K>,
+    /// Piles, then k, then the rest, which is the order that the formats keep.
+    pub(crate) settings: Vec<Setting>,
     pub(crate) root: Option<Name>,
 }
 
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum PatchError {
+    #[error(transparent)]
+    Tree(#[from] TreeError),
+    #[error("there is no value of {0}{1} to set")]
+    NoSuchValue(FieldName, Spot),
+}
+
+impl From<PatchError> for Error {
+    fn from(error: PatchError) -> Self {
+        match error {
+            PatchError::Tree(error) => error.into(),
+            other => Self::new(other),
+        }
+    }
+}
+
 impl Patch {
+    /// Those that the first formats have no room for.
+    pub(crate) fn newer_settings(&self) -> impl Iterator<Item = &Setting> {
+        self.settings.iter().filter(|setting| setting.as_pile().is_none() && setting.as_k().is_none())
+    }
+
+    pub(crate) fn put_settings_in_order(&mut self) {
+        self.settings.sort_by_key(|setting| (setting.as_pile().is_none(), setting.as_k().is_none()));
+    }
+
     pub(crate) fn size(&self) -> usize {
-        self.tree_changes() + self.piles.len()
+        self.tree_changes() + self.settings.iter().filter(|setting| setting.spot != Spot::Game).count()
     }
 
     fn tree_changes(&self) -> usize {
@@ -40,24 +67,55 @@ impl Position {
     ///
     /// # Complexity
     /// O(n) once, however many patches there are, plus their sizes: that is what lets an old revision open fast.
-    pub(crate) fn patched(&self, patches: &[&Patch]) -> Result<Self, TreeError> {
+    pub(crate) fn patched(&self, patches: &[&Patch]) -> Result<Self, PatchError> {
         let overlay = Overlay::new(&self.tree, patches)?;
-        let mut position = self.clone();
-        if patches.iter().any(|patch| patch.tree_changes() > 0) {
-            (position.tree, position.piles) = overlay.rebuild(self)?;
+        let changes_tree = patches.iter().any(|patch| patch.tree_changes() > 0);
+        let mut position = if changes_tree { overlay.rebuild(self)? } else { self.clone() };
+        let settings = overlay.standing_settings();
+        let edges = edge_indices(&position.tree, &settings);
+        for setting in settings {
+            let index = match &setting.spot {
+                Spot::Node(name) => Some(position.tree.find(name)?.index()),
+                Spot::Edge(ends) => edges.get(ends).copied(),
+                other => position.index_of(other),
+            };
+            position = position.with_setting(setting, index)?;
         }
-        if !overlay.piles.is_empty() {
-            let piles = Arc::make_mut(&mut position.piles);
-            piles.resize(position.tree.node_count(), 1);
-            for (name, &pile) in &overlay.piles {
-                piles[position.tree.find(name)?] = pile;
-            }
-        }
-        position.k = patches.iter().rev().find_map(|patch| patch.k).unwrap_or(self.k);
         let root = patches.iter().rev().find_map(|patch| patch.root.clone()).unwrap_or_else(|| self.root_name());
         position.root = position.tree.find(&root)?;
         Ok(position)
     }
+
+    fn with_setting(mut self, setting: &Setting, index: Option<usize>) -> Result<Self, PatchError> {
+        let (content, amount) = match &setting.value {
+            Cell::Number(amount) => (Content::Numbers, *amount),
+            Cell::Node(name) => (Content::Nodes, self.tree.find(name)?.index() as i128),
+        };
+        if setting.as_pile().is_some() && self.field(PILE).is_none() {
+            let ones = FieldInfo::PILES.with_values(vec![1; self.tree.node_count()]);
+            self = self.with_field(ones);
+        }
+        let place = setting.spot.place();
+        match (self.field_mut(setting.field), index) {
+            _ if place == Place::Game && content == Content::Numbers => {
+                return Ok(self.with_number(setting.field, amount));
+            }
+            (Some(field), Some(index)) if field.place == place && field.content == content => field.set(index, amount),
+            _ => return Err(PatchError::NoSuchValue(setting.field, setting.spot.clone())),
+        }
+        Ok(self)
+    }
+}
+
+/// The index of each edge that `settings` name, all found in one pass.
+fn edge_indices<'a>(tree: &Tree, settings: &[&'a Setting]) -> FxHashMap<&'a [Name; 2], usize> {
+    let wanted = |setting: &&'a Setting| match &setting.spot {
+        Spot::Edge(ends) => Some(([tree.find(&ends[0]).ok()?, tree.find(&ends[1]).ok()?], ends)),
+        _ => None,
+    };
+    let wanted: FxHashMap<Edge, &[Name; 2]> = settings.iter().filter_map(wanted).collect();
+    let edges = tree.edges().iter().enumerate().take_while(|_| !wanted.is_empty());
+    edges.filter_map(|(index, &[a, b])| Some((*wanted.get(&[a.min(b), a.max(b)])?, index))).collect()
 }
 
 /// The net effect of a run of patches on a tree. A *time* is a patch's index in the run.
@@ -68,7 +126,8 @@ struct Overlay<'a> {
     cut: FxHashMap<[&'a Name; 2], usize>,
     added: FxHashSet<&'a Name>,
     edges: Vec<(&'a [Name; 2], usize)>,
-    piles: FxHashMap<&'a Name, u64>,
+    /// The last of each value's settings.
+    settings: FxHashMap<(FieldName, &'a Spot), (&'a Setting, usize)>,
 }
 
 fn unordered([a, b]: &[Name; 2]) -> [&Name; 2] {
@@ -85,7 +144,6 @@ impl<'a> Overlay<'a> {
                 }
                 overlay.removed.insert(name, time);
                 overlay.added.remove(name);
-                overlay.piles.remove(name);
             }
             overlay.cut.extend(patch.remove_edges.iter().map(|edge| (unordered(edge), time)));
             for name in &patch.add_nodes {
@@ -95,7 +153,9 @@ impl<'a> Overlay<'a> {
                 overlay.added.insert(name);
             }
             overlay.edges.extend(patch.add_edges.iter().map(|edge| (edge, time)));
-            overlay.piles.extend(patch.piles.iter().map(|(name, pile)| (name, *pile)));
+            overlay
+                .settings
+                .extend(patch.settings.iter().map(|setting| ((setting.field, &setting.spot), (setting, time))));
         }
         Ok(overlay)
     }
@@ -104,42 +164,57 @@ impl<'a> Overlay<'a> {
         self.added.contains(name) || (!self.removed.contains_key(name) && base.find(name).is_ok())
     }
 
-    fn rebuild(&self, base: &Position) -> Result<(Arc<Tree>, Arc<Vec<u64>>), TreeError> {
+    fn has_edge_ended(&self, edge: &[Name; 2], since: usize) -> bool {
+        let endings = [self.removed.get(&edge[0]), self.removed.get(&edge[1]), self.cut.get(&unordered(edge))];
+        endings.into_iter().flatten().any(|&ended| ended > since)
+    }
+
+    /// Less those whose node or edge went away afterwards.
+    fn standing_settings(&self) -> Vec<&'a Setting> {
+        let stands = |&&(setting, time): &&(&Setting, usize)| match &setting.spot {
+            Spot::Node(name) => self.removed.get(name).is_none_or(|&ended| ended <= time),
+            Spot::Edge(edge) => !self.has_edge_ended(edge, time),
+            Spot::Game | Spot::Query(_) => true,
+        };
+        self.settings.values().filter(stands).map(|&(setting, _)| setting).collect()
+    }
+
+    fn rebuild(&self, base: &Position) -> Result<Position, TreeError> {
         let old = &base.tree;
         let mut gone: Vec<NodeId> = self.removed.keys().filter_map(|name| old.find(name).ok()).collect();
         let mut added: Vec<&Name> = self.added.iter().copied().collect();
         gone.sort_unstable();
         added.sort_unstable();
-        let (names, renumbered) = merge_names(old, &gone, &added);
+        let (names, nodes) = merge_names(old, &gone, &added);
+        let find = |name: &Name| names.find(name).ok_or_else(|| TreeError::NoSuchNode(name.clone()));
 
         let old_edge = |[a, b]: &[&Name; 2]| Some([old.find(a).ok()?, old.find(b).ok()?]);
         let cut: FxHashSet<Edge> = self.cut.keys().filter_map(old_edge).collect();
         let mut edges = Vec::with_capacity(names.len());
-        for &[a, b] in old.edges() {
-            if renumbered[a] != GONE && renumbered[b] != GONE && !cut.contains(&[a.min(b), a.max(b)]) {
-                edges.push([a, b].map(|node| NodeId::new(renumbered[node] as usize)));
+        let mut kept = Vec::with_capacity(names.len());
+        for (index, &[a, b]) in (0..).zip(old.edges()) {
+            if let Some(ends) = nodes[a].zip(nodes[b]).filter(|_| !cut.contains(&[a.min(b), a.max(b)])) {
+                edges.push(ends.into());
+                kept.push(index);
             }
         }
-        for &(edge, time) in &self.edges {
-            let endings = [self.removed.get(&edge[0]), self.removed.get(&edge[1]), self.cut.get(&unordered(edge))];
-            if endings.into_iter().flatten().all(|&ended| ended <= time) {
-                let find = |name: &Name| names.find(name).ok_or_else(|| TreeError::NoSuchNode(name.clone()));
-                edges.push([find(&edge[0])?, find(&edge[1])?]);
+        for &(edge, _) in self.edges.iter().filter(|&&(edge, time)| !self.has_edge_ended(edge, time)) {
+            edges.push([find(&edge[0])?, find(&edge[1])?]);
+        }
+        // A value that names a node which is gone must be set anew.
+        for (field, index, node) in base.mentions().filter(|&(_, _, node)| nodes[node].is_none()) {
+            if !self.settings.contains_key(&(field.name, &base.spot(field.place, index))) {
+                find(&old.name(node))?;
             }
         }
-
-        let mut piles = vec![0; if base.piles.is_empty() { 0 } else { names.len() }];
-        for (&index, &pile) in renumbered.iter().zip(base.piles.iter()).filter(|(index, _)| **index != GONE) {
-            piles[index as usize] = pile;
-        }
-        Ok((Arc::new(Tree::new(names, edges)?), Arc::new(piles)))
+        let tree = Arc::new(Tree::new(names, edges)?);
+        let heir = |node: NodeId| tree.find(&old.name(node)).unwrap_or_default();
+        Ok(base.moved_to(tree.clone(), &Renumbering { nodes, edges: kept }, heir))
     }
 }
 
-const GONE: u32 = u32::MAX;
-
 /// The names of `old` less `gone` plus `added`, both sorted, and the new index of each old node.
-fn merge_names(old: &Tree, gone: &[NodeId], added: &[&Name]) -> (Names, Vec<u32>) {
+fn merge_names(old: &Tree, gone: &[NodeId], added: &[&Name]) -> (Names, Vec<Option<NodeId>>) {
     // Adding leaves to a judge's test only lengthens its run of names.
     if let Names::Run { first, len } = **old.names()
         && gone.is_empty()
@@ -148,20 +223,21 @@ fn merge_names(old: &Tree, gone: &[NodeId], added: &[&Name]) -> (Names, Vec<u32>
             .zip(len as u64..)
             .all(|(name, index)| first.checked_add(index).map(Name::Number).as_ref() == Some(name))
     {
-        return (Names::Run { first, len: len + added.len() }, (0..len as u32).collect());
+        return (Names::Run { first, len: len + added.len() }, old.nodes().map(Some).collect());
     }
     let mut names = Vec::with_capacity(old.node_count() + added.len());
-    let (mut gone, mut added) = (gone.iter().peekable(), added.iter().copied().peekable());
+    let mut gone = gone.iter().peekable();
+    let mut added = added.iter().copied().peekable();
     let renumbered = old.nodes().map(|node| {
         if gone.next_if_eq(&&node).is_some() {
-            return GONE;
+            return None;
         }
         let name = old.name(node);
         while let Some(earlier) = added.next_if(|added| **added < name) {
             names.push(earlier.clone());
         }
         names.push(name);
-        names.len() as u32 - 1
+        Some(NodeId::new(names.len() - 1))
     });
     let renumbered = renumbered.collect();
     names.extend(added.cloned());

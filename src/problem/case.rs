@@ -1,33 +1,30 @@
-//! A problem with a position: its solution, its answer, and what is worth noting about it.
+//! A problem with a position, which solves itself when asked.
 
+use std::borrow::Cow;
 use std::ops::RangeInclusive;
 use std::sync::{Arc, OnceLock};
 
-use super::{Answer, Problem};
+use super::{Problem, Provenance};
 use crate::Error;
-use crate::position::{K, Position, checked_k};
-use crate::solver::{Grundy, Player, Solution, sweep};
+use crate::game::{Board, Detail, Effort, Labels, Look, Move, Outcome, Row, Setup, Solution, sweep};
+use crate::position::{Amount, Content, FieldInfo, FieldName, K, Place, Position};
 use crate::tree::NodeId;
-use crate::words::{counted, grouped};
-
-const MODULUS: u64 = 1_000_000_007;
 
 /// One case of a problem. It is solved when first asked, and clones share the solution.
 #[derive(Clone, Debug)]
 pub struct Case {
     pub(crate) problem: Problem,
-    /// Has piles if the problem does. Change it only through a new `Case`, or the solution goes stale.
+    /// Has the problem's fields. Change it only through a new `Case`, or the solution goes stale.
     pub(crate) position: Position,
     solution: Arc<OnceLock<Solution>>,
+    /// `None` is the default. A case that follows from this one does not inherit it.
+    effort: Option<Arc<Effort>>,
 }
 
 impl Case {
-    /// Where the problem needs piles and the position has none, every pile is 1.
-    pub fn new(problem: Problem, mut position: Position) -> Self {
-        if problem.has_piles() && position.piles.is_empty() {
-            position.piles = Arc::new(vec![1; position.tree.node_count()]);
-        }
-        Self { problem, position, solution: Arc::default() }
+    /// A field that the problem needs and the position lacks gets its usual value: every pile is 1.
+    pub fn new(problem: Problem, position: Position) -> Self {
+        Self { problem, position: fitted(position, problem), solution: Arc::default(), effort: None }
     }
 
     /// The problem.
@@ -40,32 +37,14 @@ impl Case {
         &self.position
     }
 
-    /// The Grundy value at every root, in O(n).
+    /// The outcome at every root.
     pub fn solution(&self) -> &Solution {
-        self.solution.get_or_init(|| self.problem.game().solve(&self.position))
+        self.solution.get_or_init(|| self.problem.game().solve(&self.position, &self.effort()))
     }
 
-    /// The Grundy value at the position's own root.
+    /// What [`Solution::values`] has at the position's own root.
     pub fn grundy(&self) -> u64 {
-        self.solution().at(self.position.root)
-    }
-
-    /// Exactly what the judge expects for this case, without a line break.
-    pub fn answer(&self) -> String {
-        let solution = self.solution();
-        match self.problem.entry().answer {
-            Answer::EveryRoot => {
-                let mut text = vec![b' '; 2 * self.nodes() - 1];
-                for (digit, &value) in text.iter_mut().step_by(2).zip(solution.values()) {
-                    *digit = b'0' + u8::from(value != 0);
-                }
-                String::from_utf8(text).unwrap_or_default()
-            }
-            Answer::ShareOfRoots => {
-                (solution.winning_roots() as u64 * inverse(self.nodes() as u64) % MODULUS).to_string()
-            }
-            Answer::AtRoot { first, second } => self.winner().choose(first, second).to_owned(),
-        }
+        self.solution().values()[self.position.root]
     }
 
     /// For each k of `ks`, at how many roots the first player wins. It uses every core.
@@ -73,27 +52,103 @@ impl Case {
     /// # Errors
     /// The game has no k, or the range includes 0.
     pub fn sweep(&self, ks: RangeInclusive<u32>) -> Result<Vec<usize>, Error> {
-        self.problem.require_piles("k")?;
-        let (ks, mut counts) = (checked_k((*ks.start()).into())?..=checked_k((*ks.end()).into())?, Vec::new());
-        let accept = |count: usize| {
-            counts.push(count);
-            Ok::<(), Error>(())
-        };
-        sweep(&self.position, ks, 1, |row| row.winning_roots(), accept)?;
+        let info = self.problem.number(K)?;
+        let ks = info.check((*ks.start()).into())?..=info.check((*ks.end()).into())?;
+        let mut counts = Vec::new();
+        let accept = |count: Result<usize, Error>| count.map(|count| counts.push(count));
+        self.sweep_over(K, ks, 1, |_, row| row.fault().cloned().map_or(Ok(row.winning_roots()), Err), accept)?;
         Ok(counts)
+    }
+
+    /// See [`sweep`].
+    pub(crate) fn sweep_over<T: Send, E>(
+        &self,
+        field: FieldName,
+        numbers: RangeInclusive<Amount>,
+        stride: usize,
+        digest: impl Fn(Amount, &Row<'_>) -> T + Sync,
+        accept: impl FnMut(T) -> Result<(), E>,
+    ) -> Result<(), E> {
+        sweep((self.problem.game(), &self.position, &self.effort()), field, (numbers, stride), digest, accept)
     }
 
     pub(crate) fn nodes(&self) -> usize {
         self.position.tree.node_count()
     }
 
-    /// `None` in a game that has no k.
-    pub(crate) fn k(&self) -> Option<K> {
-        self.problem.has_piles().then_some(self.position.k)
+    /// `None` in a problem that has no k.
+    pub(crate) fn k(&self) -> Option<Amount> {
+        self.problem
+            .fields()
+            .iter()
+            .any(|info| info.name == K && info.is_game_number())
+            .then(|| self.position.number(K))
     }
 
-    pub(crate) fn winner(&self) -> Player {
-        Player::winning(self.grundy())
+    /// The game's own fields as `k 2`, `b 5`.
+    pub(crate) fn settings(&self) -> impl Iterator<Item = (FieldName, String)> {
+        self.problem
+            .fields_at(Place::Game)
+            .map(|info| (info.name, info.show_cell(&self.position.cell_of(info.name, 0))))
+    }
+
+    pub(crate) fn effort(&self) -> Cow<'_, Effort> {
+        self.effort.as_deref().map_or_else(Cow::default, Cow::Borrowed)
+    }
+
+    /// A copy that is solved afresh, in another way or with a way to cancel.
+    pub(crate) fn with_effort(&self, effort: Effort) -> Self {
+        Self { solution: Arc::default(), effort: Some(Arc::new(effort)), ..self.clone() }
+    }
+
+    /// Another position of the same problem, to be solved in the same way.
+    pub(crate) fn variant(&self, position: Position) -> Self {
+        Self { effort: self.effort.clone(), ..Self::new(self.problem, position) }
+    }
+
+    /// A copy that is never solved, and gives `cause` as the reason.
+    pub(crate) fn unsolved(&self, cause: Error) -> Self {
+        Self { solution: Arc::new(Solution::unsolved(self.nodes(), cause).into()), ..self.clone() }
+    }
+
+    /// At its own root. The other roots are solved only if that costs no more.
+    pub(crate) fn outcome(&self) -> Result<Outcome, Error> {
+        let (game, effort) = (self.problem.game(), self.effort());
+        if self.solved().is_none() && !game.solves_every_root(&effort) {
+            return game.solve_root(&self.position, &effort);
+        }
+        self.solution().fault().cloned().map_or_else(|| Ok(self.solution().at(self.position.root)), Err)
+    }
+
+    /// With every root, however long they take one by one.
+    pub(crate) fn every_solution(&self) -> Result<Cow<'_, Solution>, Error> {
+        match self.solution() {
+            solution if solution.has_every_root() => Ok(Cow::Borrowed(solution)),
+            solution => {
+                solution.fault().cloned().map_or(Ok(()), Err)?;
+                self.problem.game().solve_each_root(&self.position, &self.effort()).map(Cow::Owned)
+            }
+        }
+    }
+
+    pub(crate) fn board(&self) -> Result<Board, Error> {
+        self.board_after(Setup::new(&self.position), &[])
+    }
+
+    pub(crate) fn board_after(&self, setup: Setup, played: &[Move]) -> Result<Board, Error> {
+        self.problem.game().board(setup, played, &self.effort())
+    }
+
+    /// One that can at least be drawn.
+    pub(crate) fn board_or_fields(&self, setup: Setup) -> Board {
+        let board = self.solution().fault().cloned().map_or_else(|| self.board_after(setup.clone(), &[]), Err);
+        let mut board = board.unwrap_or_else(|cause| Board::unsolved(setup, self.problem.fields(), cause));
+        // A score has no shape or colour of its own to be told by.
+        if let (Detail::Scores(scores), true) = (&self.solution().detail, board.look.node_labels.is_empty()) {
+            let node_labels = Labels::Numbers(Arc::new(scores.iter().map(|&score| score.into()).collect()));
+            board.look = Look { node_labels, label_title: "score as root", labels_are_answers: true, ..board.look };
+        }
+        board
     }
 
     /// The solution, if it takes no work.
@@ -101,95 +156,43 @@ impl Case {
         self.solution.get()
     }
 
-    /// Takes stored values in place of solving.
-    pub(crate) fn adopt_solution(&self, values: Vec<Grundy>) {
-        if values.len() == self.nodes() {
-            self.solution.get_or_init(|| Solution::new(values));
+    /// The solution, unless it may take long.
+    pub(crate) fn quick_solution(&self) -> Option<&Solution> {
+        if self.problem.game().is_quick() { Some(self.solution()) } else { self.solved() }
+    }
+
+    /// Takes a solution from elsewhere in place of solving.
+    pub(crate) fn adopt_solution(&self, solution: Solution) {
+        if solution.values().len() == self.nodes() {
+            self.solution.get_or_init(|| solution);
         }
     }
 
     /// A case that follows from this one, sharing its solution if that still holds.
     pub(crate) fn followed_by(&self, problem: Problem, position: Position) -> Self {
         let mut next = Self::new(problem, position);
-        let (old, new) = (&self.position, &next.position);
-        let same_piles = Arc::ptr_eq(&old.piles, &new.piles) && old.k == new.k;
-        if problem.game() == self.problem.game() && Arc::ptr_eq(&old.tree, &new.tree) && same_piles {
+        let game = problem.game();
+        let covers_new_root = next.position.root == self.position.root
+            || game.solves_every_root(&Effort::default())
+            || self.solved().is_some_and(Solution::has_every_root);
+        let is_same_game = game == self.problem.game() && self.effort.is_none();
+        if is_same_game && covers_new_root && self.position.shares_values(&next.position, None) {
             next.solution = self.solution.clone();
         }
         next
     }
 
-    pub(crate) fn at(&self, k: K, root: NodeId) -> Self {
-        self.followed_by(self.problem, Position { k, root, ..self.position.clone() })
+    pub(crate) fn rooted_at(&self, root: NodeId) -> Self {
+        self.followed_by(self.problem, self.position.rooted_at(root))
     }
 
-    /// Whether the two have the same tree and piles in memory. It takes no time, and misses copies that are equal.
-    pub(crate) fn shares_tree_and_piles(&self, other: &Self) -> bool {
-        let (ours, theirs) = (&self.position, &other.position);
-        self.problem == other.problem
-            && Arc::ptr_eq(&ours.tree, &theirs.tree)
-            && Arc::ptr_eq(&ours.piles, &theirs.piles)
+    pub(crate) fn with_number(&self, field: FieldName, amount: Amount) -> Self {
+        self.followed_by(self.problem, self.position.clone().with_number(field, amount))
     }
 
-    /// The plain fraction behind a modular answer.
-    pub(crate) fn fraction(&self) -> Option<String> {
-        (self.problem.entry().answer == Answer::ShareOfRoots)
-            .then(|| format!("{}/{}", self.solution().winning_roots(), self.nodes()))
-    }
-
-    /// Whether the tree is the path through the nodes in name order.
-    pub(crate) fn is_plain_path(&self) -> bool {
-        self.position.tree.edges().iter().all(|[a, b]| a.index().abs_diff(b.index()) == 1)
-    }
-
-    /// Where the position has left its problem's frame or the judge's limits. Neither stops us from solving it.
-    pub(crate) fn frame_notes(&self) -> Vec<String> {
-        let (entry, position) = (self.problem.entry(), &self.position);
-        let mut notes = Vec::new();
-        if matches!(entry.answer, Answer::AtRoot { .. }) && position.root != NodeId::FIRST {
-            notes.push(format!(
-                "The judge roots the tree at its first node; this answer is for root {}.",
-                position.root()
-            ));
-        }
-        if !entry.input.edges && !self.is_plain_path() {
-            notes.push("The judge has only the path 1..n; this answer is for the tree as it is.".to_owned());
-        }
-        if self.problem.has_piles() && !entry.input.k && position.k != K::MIN {
-            notes.push(format!("The judge has only k = 1; this answer is for k = {}.", position.k));
-        }
-        let limits = &entry.limits;
-        if !limits.nodes.contains(&self.nodes()) {
-            notes.push(format!(
-                "The judge's tests have {} to {}.",
-                limits.nodes.start(),
-                counted(*limits.nodes.end(), "node")
-            ));
-        }
-        if entry.input.k && position.k.get() > limits.k {
-            notes.push(format!("The judge's k is at most {}.", limits.k));
-        }
-        if self.problem.has_piles() && position.piles.iter().any(|&pile| pile > limits.pile) {
-            notes.push(format!("The judge's piles are at most {}.", grouped(limits.pile)));
-        }
-        notes
-    }
-
-    /// Why this case would let wrong programs through, if it would.
-    pub(crate) fn weakness(&self) -> Option<String> {
-        let winning = self.solution().winning_roots();
-        match self.k() {
-            None if self.nodes().is_multiple_of(2) => {
-                Some("With an even number of nodes the first player wins Hackenbush at every root.".to_owned())
-            }
-            Some(k) if k.get() as usize > self.position.tree.diameter() => {
-                Some(format!("k is past the diameter of {}, so no move exists.", self.position.tree.diameter()))
-            }
-            _ if winning == 0 || winning == self.nodes() => {
-                Some(format!("The {} player wins at every root.", self.winner().word()))
-            }
-            _ => None,
-        }
+    /// See [`Position::shares_values`].
+    pub(crate) fn shares_values(&self, other: &Self, aside: Option<FieldName>) -> bool {
+        self.problem == other.problem && self.position.shares_values(&other.position, aside)
     }
 }
 
@@ -201,10 +204,32 @@ impl PartialEq for Case {
 
 impl Eq for Case {}
 
-/// By Fermat's little theorem. No tree is as large as the modulus.
-fn inverse(number: u64) -> u64 {
-    (0..u64::BITS).rev().fold(1, |power, bit| {
-        let squared = power * power % MODULUS;
-        if (MODULUS - 2) >> bit & 1 == 1 { squared * number % MODULUS } else { squared }
-    })
+/// With the problem's fields, in their ranges. Of other fields only k and the piles stay, for a change of problem.
+fn fitted(mut position: Position, problem: Problem) -> Position {
+    if problem.entry().provenance == Provenance::Unknown {
+        return position;
+    }
+    let newer: Vec<FieldName> = position.newer_fields().map(|field| field.name).collect();
+    position.fields.retain(|field| match problem.fields().iter().find(|info| info.name == field.name) {
+        Some(info) => info.describes(field),
+        None => !newer.contains(&field.name),
+    });
+    for info in problem.fields() {
+        let is_bounded =
+            info.content == Content::Numbers && ![FieldInfo::PILES.range, FieldInfo::ANY_NUMBER].contains(&info.range);
+        let field = match position.field(info.name) {
+            Some(field) if is_bounded && field.first_outside(&info.range).is_some() => {
+                field.with_amounts(field.amounts().map(|amount| amount.clamp(*info.range.start(), *info.range.end())))
+            }
+            None if !info.is_game_number() => {
+                let has_queries = position.fields.iter().any(|field| field.place == Place::Queries);
+                let count =
+                    if info.place == Place::Queries && !has_queries { 1 } else { position.count_at(info.place) };
+                info.with_values(vec![position.usual_value(info) as u64; count])
+            }
+            _ => continue,
+        };
+        position = position.with_field(field);
+    }
+    position
 }

@@ -2,14 +2,14 @@
 
 use std::ops::RangeInclusive;
 
+use super::{SlotKind, Spec};
 use crate::Error;
 use crate::words::{counted, grouped};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Limits {
     pub(crate) nodes: RangeInclusive<usize>,
-    pub(crate) k: u32,
-    pub(crate) pile: u64,
+    pub(crate) least_cases: usize,
     pub(crate) cases: usize,
     /// Over all the cases of a test.
     pub(crate) total_nodes: usize,
@@ -18,8 +18,11 @@ pub(crate) struct Limits {
 }
 
 impl Limits {
-    pub(super) const fn one_case(least: usize, most: usize) -> Self {
-        Self { nodes: least..=most, k: 1, pile: 0, cases: 1, total_nodes: most, smaller_judge: None }
+    pub(super) fn of(spec: &Spec) -> Self {
+        let nodes = spec.slot_of_kind(SlotKind::NodeCount).map_or(1..=1, |slot| slot.sizes(0));
+        let cases = spec.cases.as_ref().map_or(1..=1, |slot| slot.sizes(0));
+        let most_cases = (nodes.end() / nodes.start()).clamp(*cases.start(), *cases.end());
+        Self { total_nodes: *nodes.end(), nodes, least_cases: *cases.start(), cases: most_cases, smaller_judge: None }
     }
 
     pub(crate) fn least_nodes(&self) -> usize {
@@ -44,9 +47,14 @@ impl Limits {
         (self.total_nodes / nodes).clamp(1, self.cases)
     }
 
+    /// The largest size that each of so many cases may have.
+    pub(crate) fn most_nodes_in(&self, cases: usize) -> usize {
+        (self.total_nodes / cases).clamp(self.least_nodes(), self.most_nodes())
+    }
+
     /// The size that lets a test have the most cases.
     pub(crate) fn nodes_for_most_cases(&self) -> usize {
-        (self.total_nodes / self.cases).clamp(self.least_nodes(), self.most_nodes())
+        self.most_nodes_in(self.cases)
     }
 
     /// Says so if a program that fails on a tree of this size may still be right for another judge.

@@ -1,12 +1,13 @@
 //! Holding someone's output against our answer, token by token.
 
 use super::{Answer, Case};
+use crate::Error;
 use crate::tree::NodeId;
 use crate::words::{counted, elided, is_blank, listed, one_line};
 
 /// The judge's whole output for a test.
-pub(crate) fn answer_of(cases: &[Case]) -> String {
-    cases.iter().map(|case| case.answer() + "\n").collect()
+pub(crate) fn answer_of(cases: &[Case]) -> Result<String, Error> {
+    cases.iter().map(|case| Ok(case.try_answer()? + "\n")).collect()
 }
 
 pub(crate) fn answer_tokens(text: &str) -> impl Iterator<Item = &str> {
@@ -36,7 +37,7 @@ impl WrongCase {
     /// The case, rooted at its first wrong root if the problem asks for every root.
     pub(crate) fn at_first_root(&self, cases: &[Case]) -> Case {
         let case = &cases[self.index];
-        case.at(case.position.k, self.roots.first().copied().unwrap_or(case.position.root))
+        case.rooted_at(self.roots.first().copied().unwrap_or(case.position.root))
     }
 }
 
@@ -60,12 +61,13 @@ pub(crate) fn mark(cases: &[Case], output: &str) -> Mark {
     let mut wrong = Vec::new();
     for (index, case) in cases.iter().enumerate() {
         let answer = case.answer();
-        let pairs = answer.split(' ').map(|ours| (ours, tokens.next()));
+        let pairs = answer_tokens(&answer).map(|ours| (ours, tokens.next()));
         let faults: Vec<_> = pairs.enumerate().filter(|(_, (ours, theirs))| Some(*ours) != *theirs).collect();
         let Some(&(first, (ours, theirs))) = faults.first() else { continue };
         let mut summary = if cases.len() > 1 { format!("Wrong in case {}", index + 1) } else { "Wrong".to_owned() };
         let mut roots = Vec::new();
-        if case.problem.entry().answer == Answer::EveryRoot {
+        if matches!(case.problem.entry().answer, Answer::EveryRoot(_)) && answer_tokens(&answer).count() == case.nodes()
+        {
             let name = |root: &NodeId| case.position.tree.name(*root);
             roots = faults.iter().map(|fault| NodeId::new(fault.0)).collect();
             summary += &match roots.len() {

@@ -1,23 +1,40 @@
 //! The catalogue of judges' problems, and a position as a case of one.
 
+mod answer;
 mod case;
 mod catalogue;
+#[cfg(test)]
+mod conformance;
+mod entry;
 mod limits;
 mod marking;
+mod registry;
+mod remarks;
+mod spec;
+mod spec_parser;
+#[cfg(test)]
+mod toy;
 
 use std::fmt;
 use std::str::FromStr;
 
+pub(crate) use answer::{Answer, Asks, Question};
 pub use case::Case;
-pub(crate) use catalogue::{Answer, CaseCount, Entry};
+pub(crate) use entry::{Entry, Provenance};
 pub(crate) use limits::Limits;
 pub(crate) use marking::{Mark, agree, answer_of, answer_tokens, mark};
+pub(crate) use registry::Definition;
+pub(crate) use spec::{Part, PartKind, SlotKind, Spec};
 
 use crate::Error;
-use crate::solver::Game;
+use crate::game::Game;
+use crate::position::{FieldInfo, Place};
 use crate::words::{elided, one_line};
 
-/// A judge's task: a game, an input layout, limits and a way to print the answer.
+/// The catalogue starts with those of the first release.
+const FIRST_RELEASED: usize = 5;
+
+/// A judge's task or a user's: a game, an input layout, limits and a way to print the answer.
 ///
 /// Get one by name: `"christmas-game".parse::<Problem>()`.
 #[derive(Clone, Copy)]
@@ -47,17 +64,73 @@ impl Problem {
         self.0.title
     }
 
+    /// With the judge and the number there, since many titles are alike.
+    pub(crate) fn full_title(self) -> String {
+        if self.0.source.is_empty() {
+            self.0.title.to_owned()
+        } else {
+            format!("{} · {}", self.0.title, self.0.source)
+        }
+    }
+
     pub(crate) fn game(self) -> Game {
         self.0.game
     }
 
-    pub(crate) fn has_piles(self) -> bool {
-        self.game().has_piles()
+    /// As stored in files.
+    pub(crate) fn key(self) -> &'static str {
+        self.0.key
     }
 
-    /// Refuses `what`, such as k, in a game without piles.
-    pub(crate) fn require_piles(self, what: &str) -> Result<(), Error> {
-        if self.has_piles() { Ok(()) } else { Err(Error::new(format!("{self} is Hackenbush, which has no {what}"))) }
+    /// Such a problem can be written in the first formats, and is tried first on a text that names none.
+    pub(crate) fn is_of_first_release(self) -> bool {
+        Self::all().take(FIRST_RELEASED).any(|problem| problem == self)
+    }
+
+    /// Whether a search for `word` means this problem. Only whole words count: nearly every title has `tree` in it.
+    pub(crate) fn is_known_by(self, word: &str) -> bool {
+        let texts = [self.0.name, self.0.title, self.0.source];
+        texts.iter().flat_map(|text| text.split([' ', ','])).any(|own| own.eq_ignore_ascii_case(word))
+    }
+
+    pub(crate) fn input(self) -> &'static Spec {
+        &self.0.input
+    }
+
+    pub(crate) fn fields(self) -> &'static [FieldInfo] {
+        &self.0.fields
+    }
+
+    pub(crate) fn fields_at(self, place: Place) -> impl Iterator<Item = &'static FieldInfo> {
+        self.fields().iter().filter(move |info| info.place == place)
+    }
+
+    /// Those of the whole game, which can be swept.
+    pub(crate) fn numbers(self) -> impl Iterator<Item = &'static FieldInfo> {
+        self.fields().iter().filter(|info| info.is_game_number())
+    }
+
+    pub(crate) fn field(self, name: &str) -> Result<&'static FieldInfo, Error> {
+        self.among(self.fields().iter(), name, "fields")
+    }
+
+    pub(crate) fn number(self, name: &str) -> Result<&'static FieldInfo, Error> {
+        self.among(self.numbers(), name, "numbers")
+    }
+
+    fn among(
+        self,
+        fields: impl Iterator<Item = &'static FieldInfo>,
+        name: &str,
+        kind: &str,
+    ) -> Result<&'static FieldInfo, Error> {
+        let fields: Vec<_> = fields.collect();
+        fields.iter().copied().find(|info| info.name == name).ok_or_else(|| {
+            let names: Vec<&str> = fields.iter().map(|info| info.name).collect();
+            let others =
+                if names.is_empty() { String::new() } else { format!("; its {kind} are {}", names.join(", ")) };
+            Error::new(format!("{self} has no {}{others}", one_line(&elided(name, 30))))
+        })
     }
 
     pub(crate) fn names(problems: impl Iterator<Item = Self>) -> String {
@@ -79,7 +152,7 @@ impl FromStr for Problem {
 
 impl PartialEq for Problem {
     fn eq(&self, other: &Self) -> bool {
-        self.name() == other.name()
+        self.key() == other.key()
     }
 }
 

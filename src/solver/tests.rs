@@ -1,129 +1,101 @@
-use std::collections::BTreeMap;
-use std::sync::Arc;
+//! On trees too large to search, each solver is held against its formula worked out plainly.
 
-use super::literal::{GaveUp, replay};
-use super::*;
+use crate::game::{Dyadic, Effort, Move, Player, Setup, Value};
 use crate::position::K;
 use crate::progress::Progress;
-use crate::testing::{count_directly, random_position};
-use crate::tree::{Edge, Names, Random, Rooted, Shape, Tree};
-
-const GAMES: [Game; 2] = [Game::Staircase, Game::Hackenbush];
-
-fn tree_of(edges: Vec<Edge>) -> Tree {
-    Tree::new(Names::from_one(edges.len() + 1), edges).unwrap()
-}
-
-/// One tree of every shape with up to seven nodes, grown leaf by leaf.
-fn small_shapes() -> Vec<Vec<Edge>> {
-    fn signature(rooted: &Rooted, node: NodeId) -> String {
-        let mut branches: Vec<_> = rooted.children(node).iter().map(|&child| signature(rooted, child)).collect();
-        branches.sort();
-        format!("({})", branches.concat())
-    }
-    let (mut all, mut last) = (vec![Vec::new()], vec![Vec::new()]);
-    for leaf in 1..7 {
-        let mut grown = BTreeMap::new();
-        for (edges, parent) in last.iter().flat_map(|edges| (0..leaf).map(move |parent| (edges, parent))) {
-            let edges = [edges, [[parent, leaf].map(NodeId::new)].as_slice()].concat();
-            let tree = tree_of(edges.clone());
-            grown.insert(tree.nodes().map(|root| signature(&Rooted::new(&tree, root), root)).min(), edges);
-        }
-        last = grown.into_values().collect();
-        all.extend(last.clone());
-    }
-    all
-}
+use crate::testing::{case, count_directly, problem, random_case, random_position};
+use crate::tree::{NodeId, Random, Rooted};
+use crate::{Case, error::ErrorKind};
 
 #[test]
-fn values_and_winning_moves_equal_literal_play_on_every_small_shape() {
-    let shapes = small_shapes();
-    assert_eq!(shapes.len(), 1 + 1 + 1 + 2 + 3 + 6 + 11);
-    let mut random = Random::new(5);
-    let mut onto_counted_step = 0;
-    for edges in shapes {
-        let bare = Position::new(tree_of(edges));
-        let staircases = (1..=bare.tree.diameter() as u32 + 1).flat_map(|k| [(Game::Staircase, k); 3]);
-        for (game, k) in staircases.chain([(Game::Hackenbush, 1)]) {
-            let piles = bare.tree.nodes().map(|_| random.pick(&[0, 0, 1, 1, 2, 3])).collect();
-            let position = bare.clone().with_piles(piles).unwrap().with_k(k).unwrap();
-            let solution = game.solve(&position);
-            for root in position.tree.nodes() {
-                let position = Position { root, ..position.clone() };
-                let literal = replay(game, &position, &Progress::default()).unwrap();
-                let board = Board::of(game, &position);
-                assert_eq!(solution.at(root), literal.value, "{position:?}");
-                assert_eq!(board.reason().value, literal.value.into());
-                assert_eq!(board.winning_moves(literal.value.into()), literal.winning_moves, "{position:?}");
-                let from_even_step = |found: &&Move| game.has_piles() && !board.counts(found.node());
-                onto_counted_step += literal.winning_moves.iter().filter(from_even_step).count();
-            }
-        }
-    }
-    assert!(onto_counted_step > 50);
-}
-
-#[test]
-fn all_roots_equal_direct_counting() {
+fn the_first_two_games_equal_direct_counting() {
     let mut random = Random::new(6);
     for round in 0..1200 {
         let position = random_position(&mut random, if round % 20 == 0 { 90 } else { 30 }, u64::MAX);
-        for game in GAMES {
-            assert_eq!(game.solve(&position).values(), count_directly(game, &position), "{position:?}");
+        for case in ["christmas-game", "play-on-tree"].map(|name| Case::new(problem(name), position.clone())) {
+            assert_eq!(case.solution().values(), count_directly(&case), "{case:?}");
         }
     }
 }
 
 #[test]
-fn a_sweep_equals_direct_counting_at_every_k_and_root() {
+fn a_sweep_equals_solving_afresh_at_every_number_and_root() {
     let mut random = Random::new(7);
-    for _ in 0..120 {
-        let position = random_position(&mut random, 28, 7);
-        let (first, last, stride) =
-            (random.size(1..=3) as u32, position.tree.diameter() as u32 + 4, random.size(1..=2));
-        let digest = |row: &Row<'_>| {
-            (row.k, row.winning_roots(), position.tree.nodes().map(|root| row.at(root)).collect::<Vec<_>>())
-        };
-        let mut ks = Vec::new();
-        let accept = |(k, winning, values): (K, usize, Vec<Grundy>)| {
-            assert_eq!(values, count_directly(Game::Staircase, &Position { k, ..position.clone() }));
-            assert_eq!(winning, values.iter().filter(|&&value| value > 0).count());
-            ks.push(k.get());
+    for (name, field) in [("christmas-game", K), ("christmas-game", K), ("tree-tag", "da")].repeat(50) {
+        let case = random_case(problem(name), &mut random, 28);
+        let numbers = random.within(1..=3)..=case.position.tree.diameter() as i128 + 4;
+        let stride = random.size(1..=2);
+        let mut seen = Vec::new();
+        let accept = |(number, winning, outcomes): (i128, usize, Vec<_>)| {
+            let afresh = case.with_number(field, number);
+            assert!(case.position.tree.nodes().map(|root| afresh.solution().at(root)).eq(outcomes));
+            assert_eq!(winning, afresh.solution().winning_roots());
+            seen.push(number);
             Ok::<(), ()>(())
         };
-        sweep(&position, K::new(first).unwrap()..=K::new(last).unwrap(), stride, digest, accept).unwrap();
-        assert_eq!(ks, (first..=last).step_by(stride).collect::<Vec<_>>());
+        let roots = || case.position.tree.nodes();
+        case.sweep_over(
+            field,
+            numbers.clone(),
+            stride,
+            |number, row| (number, row.winning_roots(), roots().map(|root| row.at(root)).collect()),
+            accept,
+        )
+        .unwrap();
+        assert_eq!(seen, numbers.step_by(stride).collect::<Vec<_>>());
     }
 }
 
 #[test]
-fn a_path_of_a_million_nodes_needs_no_deep_stack() {
-    let count = 1_000_001;
-    let tree = tree_of(Shape::Path.edges(count, &mut Random::new(0)));
-    let position = Position { piles: Arc::new(vec![1; count]), ..Position::new(tree) };
-    let hackenbush = Game::Hackenbush.solve(&position);
-    assert_eq!((hackenbush.at(NodeId::FIRST), hackenbush.winning_roots()), (1_000_000, count - 1));
-    // An even root has 500,000 nodes at odd distances, and an odd root 500,001.
-    assert_eq!(Game::Staircase.solve(&position).winning_roots(), 500_000);
-    assert_eq!(Game::Staircase.solve(&Position { k: K::MAX, ..position }).winning_roots(), 0);
+fn red_blue_values_and_cuts_equal_plain_fractions() {
+    /// The least whole number that takes the value above 1 is added, and the sum halved one time fewer.
+    fn value(rooted: &Rooted, colours: &[u64], node: NodeId, cut: Option<NodeId>) -> Dyadic {
+        let term = |&child: &NodeId| {
+            let signed = |number: Dyadic| if colours[child] == 0 { number } else { -&number };
+            let below = signed(value(rooted, colours, child, cut));
+            let moves = (1..).find(|&moves| &below + &Dyadic::whole(moves) > Dyadic::whole(1)).unwrap();
+            let sum = (&below + &Dyadic::whole(moves)).to_string();
+            let (above, under) = sum.split_once('/').unwrap_or((&sum, "1"));
+            signed(Dyadic::new(
+                above.parse().unwrap(),
+                under.parse::<num_bigint::BigUint>().unwrap().bits() + moves as u64 - 2,
+            ))
+        };
+        rooted
+            .children(node)
+            .iter()
+            .filter(|&&child| Some(child) != cut)
+            .map(term)
+            .fold(Dyadic::default(), |sum, term| &sum + &term)
+    }
+    let mut random = Random::new(19);
+    for _ in 0..150 {
+        let plain = random_case(problem("chef-tree-game"), &mut random, 90);
+        let case = Case::new(plain.problem, super::red_blue::sharpen(plain.position, &mut random).unwrap());
+        let Setup { rooted, position } = Setup::new(&case.position);
+        let colours = position.values_above("c", &rooted);
+        assert_eq!(case.outcome().unwrap().value, Some(Value::Number(value(&rooted, &colours, position.root, None))));
+        let black = position.tree.nodes().filter(|&node| node != position.root && colours[node] == 0);
+        let winning = black.filter(|&node| value(&rooted, &colours, position.root, Some(node)).sign().is_ge());
+        assert_eq!(case.board().unwrap().best_moves(), winning.map(Move::At).collect::<Vec<_>>());
+    }
 }
 
 #[test]
-fn brute_force_is_bounded_and_can_be_cancelled() {
-    let position = Position::new(tree_of(Shape::Path.edges(3, &mut Random::new(0))));
-    let huge = position.clone().with_piles(vec![0, u64::MAX, u64::MAX]).unwrap();
-    assert_eq!(replay(Game::Staircase, &huge, &Progress::default()), Err(GaveUp::TooLarge));
+fn the_search_is_bounded_and_can_be_cancelled() {
+    let huge = case("christmas-game", "3 1  1 2  2 3  0 18446744073709551615 5");
+    let kind = |effort: Effort| huge.with_effort(effort.searching()).outcome().unwrap_err().kind();
+    assert_eq!(kind(Effort { max_states: 1000, ..Effort::default() }), ErrorKind::TooLargeToSearch);
     let cancelled = Progress::default();
     cancelled.cancel();
-    assert_eq!(replay(Game::Hackenbush, &position, &cancelled), Err(GaveUp::Cancelled));
+    assert_eq!(kind(Effort::until_cancelled(&cancelled)), ErrorKind::Cancelled);
 }
 
 #[test]
 fn play_goes_on_past_the_largest_pile_but_cannot_be_saved() {
-    let position =
-        Position::new(tree_of(Shape::Path.edges(2, &mut Random::new(0)))).with_piles(vec![u64::MAX; 2]).unwrap();
-    let mut board = Board::of(Game::Staircase, &position);
-    board.play(&board.winning_moves(board.reason().value)[..1]);
-    assert_eq!(board.number(NodeId::FIRST), 2 * Wide::from(u64::MAX));
-    assert!(board.position(&position).unwrap_err().to_string().contains("2^64 - 1"));
+    let start = case("christmas-game", &format!("2 1  1 2  {0} {0}", u64::MAX));
+    let board = start.board_after(Setup::new(&start.position), start.board().unwrap().best_moves()).unwrap();
+    assert_eq!(board.look.node_labels.get(NodeId::FIRST), Some((2 * u128::from(u64::MAX)).to_string()));
+    assert!(board.outcome().is_won_by(Player::First));
+    assert!(board.position().unwrap_err().to_string().contains("2^64 - 1"));
 }

@@ -37,6 +37,8 @@ impl Fault {
 pub(crate) struct Failure {
     pub(crate) fault: Fault,
     pub(crate) cases: Vec<Case>,
+    /// The right one.
+    pub(crate) answer: String,
     pub(crate) output: String,
     /// What went wrong, a sentence or a line of the program's at a time.
     pub(crate) details: Vec<String>,
@@ -52,6 +54,7 @@ impl Failure {
         let failure = |fault: Fault, details: Vec<String>| Self {
             fault,
             cases: cases.to_vec(),
+            answer: answer.to_owned(),
             output: elided(&run.output, 2000),
             details,
             mark: Mark::default(),

@@ -15,6 +15,8 @@ mod trial;
 
 pub(crate) use failure::{Failure, Fault};
 pub(crate) use pack::write_pack;
-pub(crate) use recipe::Recipe;
+pub(crate) use recipe::{Recipe, Values};
 pub(crate) use stack::StackSize;
 pub(crate) use trial::{Report, Trial};
+#[cfg(test)]
+pub(crate) use {schedule::test as scheduled_test, shrink::shrink};

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use super::schedule::{telling_size, varied_case};
 use crate::format::{judge_text, write_whole};
-use crate::problem::{Answer, Limits, answer_of};
+use crate::game::{Player, Verdict};
+use crate::problem::{Asks, Limits, answer_of};
 use crate::progress::Progress;
-use crate::solver::Player;
 use crate::tree::{Random, Shape};
 use crate::{Case, Error, Problem};
 
@@ -58,7 +58,7 @@ pub(crate) fn write_pack(
 impl Pack<'_> {
     /// The answer comes first, so that no test is ever without one.
     fn paths(&self, index: usize) -> [PathBuf; 2] {
-        let shape = if self.problem.entry().input.edges { shape_of(index) } else { Shape::Path };
+        let shape = if self.problem.input().has_tree() { shape_of(index) } else { Shape::Path };
         ["ans", "in"].map(|extension| self.folder.join(format!("{:02}-{}.{extension}", index + 1, shape.name())))
     }
 
@@ -86,9 +86,9 @@ impl Pack<'_> {
         let (nodes, cases) = self.size(index);
         // The winner at node 1 alternates, and starts the other way round in each round.
         let winner = |case: usize| [Player::First, Player::Second][(index + index / 8 + case) % 2];
-        let cases = (0..cases).map(|case| self.strong_case(shape_of(index), nodes, winner(case), &mut random));
+        let cases = (0..cases).map(|case| self.strong_case((shape_of(index), nodes), cases, winner(case), &mut random));
         let cases: Vec<Case> = cases.collect::<Result<_, _>>()?;
-        Ok([answer_of(&cases), judge_text(&cases)?.0])
+        Ok([answer_of(&cases)?, judge_text(&cases)?.0])
     }
 
     /// The nodes in each case, and the number of cases.
@@ -107,18 +107,27 @@ impl Pack<'_> {
             (_, Shape::Path | Shape::Star) => (most, 2),
             _ => (telling(most), 2),
         };
-        (nodes, cases.min(self.limits.cases_of(nodes)))
+        let cases = cases.min(self.limits.cases_of(nodes)).max(self.limits.least_cases);
+        (nodes.min(self.limits.most_nodes_in(cases)), cases)
     }
 
     /// A case with both winners among its roots and, where only node 1 is asked about, with `winner` there.
-    fn strong_case(&self, shape: Shape, nodes: usize, winner: Player, random: &mut Random) -> Result<Case, Error> {
-        let asks_for_one_root = matches!(self.problem.entry().answer, Answer::AtRoot { .. });
+    fn strong_case(
+        &self,
+        (shape, nodes): (Shape, usize),
+        cases: usize,
+        winner: Player,
+        random: &mut Random,
+    ) -> Result<Case, Error> {
+        let asks_for_one_root = self.problem.entry().answer.asks() == Asks::OwnRoot;
         let is_hopeless = nodes == 1 || telling_size(self.problem, self.limits, nodes) != nodes;
         let mut attempts = 0;
         loop {
-            let case = varied_case(self.problem, shape, nodes, random)?;
+            let case = varied_case(self.problem, self.limits, (shape, nodes), cases, random)?;
             attempts += 1;
-            let is_strong = || case.weakness().is_none() && (!asks_for_one_root || case.winner() == winner);
+            let has_other_winner =
+                || case.outcome().is_ok_and(|outcome| outcome.verdict == Some(Verdict::Win(winner.other())));
+            let is_strong = || case.weakness().is_none() && !(asks_for_one_root && has_other_winner());
             if is_hopeless || attempts == ATTEMPTS || is_strong() {
                 return Ok(case);
             }

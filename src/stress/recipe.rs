@@ -1,52 +1,90 @@
 //! One generated test. A recipe gives the same test in every release, so the order of the draws never changes.
 
-use std::sync::Arc;
+use std::ops::RangeInclusive;
 
 use crate::experiment::Origin;
-use crate::format::Batch;
-use crate::position::{K, Position};
-use crate::problem::CaseCount;
-use crate::solver::{Board, Game, Player};
-use crate::tree::{Edge, MAX_NODES, Name, Names, NodeId, Random, Shape, Tree, TreeError};
+use crate::format::{Batch, MAX_CASES};
+use crate::game::{Aim, Player, Scoring};
+use crate::position::{Amount, Cell, Content, FieldInfo, K, Patch, Place, Position, Setting};
+use crate::problem::{PartKind, SlotKind};
+use crate::tree::{Edge, MAX_NODES, Name, Names, NodeId, Random, Rooted, Shape, Tree, TreeError};
 use crate::words::{counted, grouped};
 use crate::{Case, Error, Problem};
 
 /// Over all cases. Much more would not fit the 1 GiB that can be read back.
 const MAX_TOTAL_NODES: usize = 25_000_000;
+/// How many positions are drawn in search of one that is legal, and loses where it should.
+const ATTEMPTS: usize = 300;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Recipe {
     pub(crate) problem: Problem,
     pub(crate) shape: Shape,
     pub(crate) nodes: usize,
-    pub(crate) k: K,
-    pub(crate) max_pile: u64,
+    /// Of the game's own fields. A number that is not set is its lowest, and a node is drawn.
+    pub(crate) settings: Vec<Setting>,
+    pub(crate) values: Values,
+    /// `None` is as many as there are nodes, within the judge's range.
+    pub(crate) queries: Option<usize>,
     pub(crate) cases: usize,
     pub(crate) seed: u64,
     pub(crate) losing_root: Option<Name>,
 }
 
-impl Recipe {
-    /// With larger piles nearly every root wins, and the test proves little.
-    pub(crate) const DEFAULT_MAX_PILE: u64 = 3;
+/// What the values on nodes, edges and queries are drawn from.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Values {
+    /// The judge's range, cut down to this far from its value that is nearest to 0.
+    Spread(Amount),
+    /// From the judge's least to this, whatever the judge's most is.
+    UpTo(Amount),
+}
 
+impl Values {
+    /// With larger piles nearly every root wins, and the test proves little.
+    pub(crate) const SMALL: Self = Self::Spread(3);
+
+    fn within(&self, judges: RangeInclusive<Amount>, info: &FieldInfo) -> RangeInclusive<Amount> {
+        let (least, most) = judges.into_inner();
+        let centre = 0.clamp(least, most);
+        match *self {
+            Self::Spread(spread) => (centre - spread).max(least)..=(centre + spread).min(most),
+            Self::UpTo(most) => least.min(most).max(*info.range.start())..=most.min(*info.range.end()),
+        }
+    }
+}
+
+impl Recipe {
     pub(crate) fn new(problem: Problem, shape: Shape, nodes: usize) -> Self {
-        let max_pile = Self::DEFAULT_MAX_PILE;
-        Self { problem, shape, nodes, k: K::MIN, max_pile, cases: 1, seed: 1, losing_root: None }
+        Self {
+            problem,
+            shape,
+            nodes,
+            settings: Vec::new(),
+            values: Values::SMALL,
+            queries: None,
+            cases: 1,
+            seed: 1,
+            losing_root: None,
+        }
     }
 
     /// The command line that makes the same test.
     pub(crate) fn command(&self) -> String {
-        let Self { problem, shape, nodes, k, max_pile, cases, seed, losing_root } = self;
+        let Self { problem, shape, nodes, settings, values, queries, cases, seed, losing_root } = self;
+        let mut words = format!("nimgrove gen --problem {problem} --shape {} --nodes {nodes}", shape.name());
+        for Setting { field, value, .. } in settings {
+            let value = problem.field(field).map(|info| info.show_cell(value)).unwrap_or_default();
+            words += &if *field == K { format!(" --k {value}") } else { format!(" --set {field}={value}") };
+        }
         let flags = [
-            problem.entry().input.k.then(|| format!(" --k {k}")),
-            problem.has_piles().then(|| format!(" --max-pile {max_pile}")),
+            if let Values::UpTo(most) = values { Some(format!(" --max-pile {most}")) } else { None },
+            queries.map(|queries| format!(" --queries {queries}")),
             (*cases > 1).then(|| format!(" --cases {cases}")),
             Some(format!(" --seed {seed}")),
             losing_root.as_ref().map(|root| format!(" --losing-root {root}")),
         ];
-        let flags: String = flags.into_iter().flatten().collect();
-        format!("nimgrove gen --problem {problem} --shape {} --nodes {nodes}{flags}", shape.name())
+        words + &flags.into_iter().flatten().collect::<String>()
     }
 
     /// The cases, and notes on where they are not quite what was asked for.
@@ -56,7 +94,7 @@ impl Recipe {
     pub(crate) fn generate(&self) -> Result<(Vec<Case>, Vec<String>), Error> {
         self.check()?;
         let mut notes = Vec::new();
-        if !self.problem.entry().input.edges && self.shape != Shape::Path {
+        if !self.problem.input().has_tree() && self.shape != Shape::Path {
             notes.push(format!("{} is played on the path 1..n, so the shape plays no part.", self.problem.title()));
         }
         let case = |index: usize| self.case(&mut Random::stream(self.seed, index as u64), &mut notes);
@@ -72,113 +110,127 @@ impl Recipe {
     }
 
     pub(crate) fn check(&self) -> Result<(), Error> {
-        let input = self.problem.entry().input;
-        let refusal = match self.nodes {
-            0 => TreeError::NoNodes.to_string(),
-            nodes if nodes > MAX_NODES => TreeError::TooLarge.to_string(),
-            _ if self.cases == 0 => "a test needs at least one case".to_owned(),
-            _ if self.cases > 1 && input.case_count == CaseCount::Never => {
-                format!("a test of {} holds only one case", self.problem)
-            }
-            _ if self.cases > crate::format::MAX_CASES => {
-                format!("that is above the limit of {}", counted(crate::format::MAX_CASES, "case"))
-            }
-            nodes if nodes.saturating_mul(self.cases) > MAX_TOTAL_NODES => {
-                format!("the cases together are above the limit of {} nodes", grouped(MAX_TOTAL_NODES))
-            }
-            _ if self.k != K::MIN && !input.k => format!("a test of {} has no k", self.problem),
-            nodes if self.losing_root.is_some() && !self.problem.has_piles() && nodes.is_multiple_of(2) => {
-                "a Hackenbush value has the parity of n - 1, so with even n the first player wins at every root; \
-                 choose an odd number of nodes"
-                    .to_owned()
-            }
-            _ => return self.losing_node().map(drop),
+        let (input, game) = (self.problem.input(), self.problem.game().info());
+        let is_unwritable =
+            |setting: &&Setting| input.slot(setting.field).is_none() && setting.value != Cell::Number(1);
+        let rows = self.nodes.max(self.queries.unwrap_or(0));
+        let refusal = if self.nodes == 0 {
+            TreeError::NoNodes.to_string()
+        } else if rows > MAX_NODES {
+            TreeError::TooLarge.to_string()
+        } else if self.cases == 0 {
+            "a test needs at least one case".to_owned()
+        } else if self.cases > 1 && input.cases.is_none() {
+            format!("a test of {} holds only one case", self.problem)
+        } else if self.cases > MAX_CASES {
+            format!("that is above the limit of {}", counted(MAX_CASES, "case"))
+        } else if rows.saturating_mul(self.cases) > MAX_TOTAL_NODES {
+            format!("the cases together are above the limit of {} nodes", grouped(MAX_TOTAL_NODES))
+        } else if let Some(setting) = self.settings.iter().find(is_unwritable) {
+            format!("a test of {} has no {}", self.problem, setting.field)
+        } else if self.queries.is_some() && !input.has(PartKind::Queries) {
+            format!("a test of {} has no queries", self.problem)
+        } else if self.losing_root.is_some() && game.scoring == Scoring::Scores {
+            "a game of scores has no losing root".to_owned()
+        } else if let Some(reason) = self.losing_root.as_ref().and((game.hopeless_size)(self.nodes)) {
+            reason.to_owned()
+        } else {
+            return self.losing_node().map(drop);
         };
         Err(Error::new(refusal))
     }
 
+    fn names(&self) -> Names {
+        Names::Run { first: self.problem.input().first_node, len: self.nodes }
+    }
+
     fn losing_node(&self) -> Result<Option<NodeId>, Error> {
+        let names = self.names();
+        let [first, last] = [0, self.nodes - 1].map(|index| names.get(NodeId::new(index)));
         let find = |name: &Name| {
-            let missing = || Error::new(format!("there is no node {name}; the nodes are 1 to {}", self.nodes));
-            Names::from_one(self.nodes).find(name).ok_or_else(missing)
+            names
+                .find(name)
+                .ok_or_else(|| Error::new(format!("there is no node {name}; the nodes are {first} to {last}")))
         };
         self.losing_root.as_ref().map(find).transpose()
     }
 
     pub(super) fn case(&self, random: &mut Random, notes: &mut Vec<String>) -> Result<Case, Error> {
-        let has_edges = self.problem.entry().input.edges;
-        let mut edges = if has_edges { self.shape } else { Shape::Path }.edges(self.nodes, random);
-        if has_edges {
-            random.disguise(&mut edges);
-        }
-        let mut position = Position { k: self.k, ..self.position(edges)? };
-        if self.problem.has_piles() {
-            position.piles = Arc::new((0..self.nodes).map(|_| random.up_to(self.max_pile)).collect());
-        }
-        let position = match (self.losing_node()?, self.problem.game()) {
-            (None, _) => position,
-            (Some(root), Game::Staircase) => balance_piles(position, root, self.max_pile),
-            (Some(root), Game::Hackenbush) => self.with_losing_tree(position, root, random, notes)?,
-        };
-        Ok(Case::new(self.problem, position))
-    }
-
-    fn position(&self, edges: Vec<Edge>) -> Result<Position, Error> {
-        Ok(Position::new(Tree::new(Names::from_one(self.nodes), edges)?))
-    }
-
-    /// Gives the name of `root` to a node that loses. If none does, two equal halves make one.
-    fn with_losing_tree(
-        &self,
-        mut position: Position,
-        root: NodeId,
-        random: &mut Random,
-        notes: &mut Vec<String>,
-    ) -> Result<Position, Error> {
-        let losing = |position: &Position| {
-            let solution = Game::Hackenbush.solve(position);
-            position.tree.nodes().find(|&node| solution.winner(node) == Player::Second)
-        };
-        let mut found = losing(&position);
-        if found.is_none() {
-            let half = self.nodes / 2;
-            let shifted = |edge: &Edge, by: usize| edge.map(|node| NodeId::new(node.index() + by));
-            let branch = self.shape.edges(half, random);
-            let mut edges = vec![[0, 1].map(NodeId::new), [0, half + 1].map(NodeId::new)];
-            edges.extend(branch.iter().flat_map(|edge| [shifted(edge, 1), shifted(edge, half + 1)]));
-            random.disguise(&mut edges);
-            position = self.position(edges)?;
-            found = losing(&position);
-            notes.push("No root of the tree drawn loses, so it is two equal halves of that shape.".to_owned());
-        }
-        let other = found.unwrap_or(root);
-        let swap = |node: NodeId| {
-            if node == root {
-                other
-            } else if node == other {
-                root
-            } else {
-                node
+        let losing = self.losing_node()?;
+        let aim = self.problem.game().info().aim;
+        // Large positions get fewer attempts, and a size that the judge never gives cannot be expected to be legal.
+        let attempts = ATTEMPTS.min(30_000_000 / self.nodes).max(3);
+        let may_be_illegal = self.nodes < self.problem.entry().limits.least_nodes();
+        for _ in 0..attempts {
+            let mut position = self.position(random)?;
+            if let Some((aim, root)) = aim.zip(losing) {
+                let most = *self.value_ranges().next().map_or(0..=0, |(_, range)| range).end();
+                position = aim(position, Aim { root, shape: self.shape, most, random, notes })?;
             }
+            let case = Case::new(self.problem, position);
+            let loses = |root: NodeId| Ok::<_, Error>(case.rooted_at(root).outcome()?.is_won_by(Player::Second));
+            if (may_be_illegal || case.is_legal()?) && losing.filter(|_| aim.is_none()).map_or(Ok(true), loses)? {
+                return Ok(case);
+            }
+        }
+        let wanted = if losing.is_some() { "is legal and loses at that root" } else { "is legal" };
+        Err(Error::new(format!("none of {attempts} positions drawn {wanted}; try another size, shape or setting"))
+            .of_kind(crate::error::ErrorKind::Tentative))
+    }
+
+    /// For the lists of numbers that a test has.
+    fn value_ranges(&self) -> impl Iterator<Item = (&'static FieldInfo, RangeInclusive<Amount>)> {
+        let lists =
+            self.problem.fields().iter().filter(|info| info.place != Place::Game && info.content == Content::Numbers);
+        lists.filter_map(|info| {
+            let judges = self.problem.input().slot(info.name)?.range(self.nodes);
+            Some((info, if info.labels.is_empty() { self.values.within(judges, info) } else { judges }))
+        })
+    }
+
+    fn position(&self, random: &mut Random) -> Result<Position, Error> {
+        let input = self.problem.input();
+        let mut position = Position::new(Tree::new(self.names(), self.edges(random)?)?);
+        let allowed = input.slot_of_kind(SlotKind::QueryCount).map_or(0..=0, |slot| slot.sizes(self.nodes));
+        let queries = self.queries.unwrap_or(self.nodes.clamp(*allowed.start(), *allowed.end()));
+        let count_at = |position: &Position, place: Place| {
+            if place == Place::Queries { queries } else { position.count_at(place) }
         };
-        self.position(position.tree.edges().iter().map(|edge| edge.map(swap)).collect())
+        for (info, range) in self.value_ranges() {
+            let values = (0..count_at(&position, info.place)).map(|_| random.within(range.clone()) as u64).collect();
+            position = position.with_field(info.with_values(values));
+        }
+        if input.has_root() {
+            position.root = random.node(self.nodes);
+        }
+        for (info, slot) in self.problem.fields().iter().filter_map(|info| Some((info, input.slot(info.name)?))) {
+            if info.content == Content::Nodes {
+                let nodes = (0..count_at(&position, info.place)).map(|_| random.index(self.nodes) as u64).collect();
+                position = position.with_field(info.with_values(nodes));
+            } else if info.place == Place::Game {
+                position = position.with_number(info.name, *slot.range(self.nodes).start());
+            }
+        }
+        let position = position.patched(&[&Patch { settings: self.settings.clone(), ..Patch::default() }])?;
+        (self.problem.entry().repair)(position, random)
+    }
+
+    fn edges(&self, random: &mut Random) -> Result<Vec<Edge>, Error> {
+        let input = self.problem.input();
+        let mut edges = if input.has_tree() { self.shape } else { Shape::Path }.edges(self.nodes, random);
+        if input.has(PartKind::Edges) {
+            random.disguise(&mut edges);
+        } else if edges.iter().zip(1..).any(|(&[parent, child], index)| child.index() != index || parent > child) {
+            return Ok(parents_first(&Tree::new(self.names(), edges)?));
+        }
+        Ok(edges)
     }
 }
 
-/// Lowers one counted pile so that the value at `root` is zero, and sees to it that some presents are left.
-fn balance_piles(mut position: Position, root: NodeId, max_pile: u64) -> Position {
-    let board = Board::of(Game::Staircase, &Position { root, ..position.clone() });
-    let value = board.reason().value as u64;
-    let counting: Vec<NodeId> = position.tree.nodes().filter(|&node| board.counts(node)).collect();
-    let piles = Arc::make_mut(&mut position.piles);
-    if let Some(&node) = counting.iter().find(|&&node| piles[node] ^ value < piles[node]) {
-        piles[node] ^= value;
-    }
-    let one = max_pile.min(1);
-    match counting[..] {
-        [a, b, ..] if counting.iter().all(|&node| piles[node] == 0) => (piles[a], piles[b]) = (one, one),
-        _ if piles.iter().all(|&pile| pile == 0) => piles[root] = one,
-        _ => {}
-    }
-    position
+/// The same shape, numbered level by level.
+fn parents_first(tree: &Tree) -> Vec<Edge> {
+    let rooted = Rooted::new(tree, NodeId::FIRST);
+    let mut renamed = vec![NodeId::FIRST; tree.node_count()];
+    rooted.order().iter().enumerate().for_each(|(index, &node)| renamed[node] = NodeId::new(index));
+    rooted.upward().rev().map(|[node, parent]| [renamed[parent], renamed[node]]).collect()
 }

@@ -1,10 +1,12 @@
 //! Which tests a stress run tries: tiny ones first, the judge's full size last.
 
-use std::sync::Arc;
+use std::ops::RangeInclusive;
 
-use super::Recipe;
-use crate::position::K;
-use crate::problem::{Answer, Limits};
+use super::{Recipe, Values};
+use crate::error::ErrorKind;
+use crate::game::Scoring;
+use crate::position::{Amount, Content, Field, Place, Position, Setting, Spot};
+use crate::problem::{Asks, Limits, SlotKind};
 use crate::tree::{Name, Random, Shape};
 use crate::{Case, Error, Problem};
 
@@ -21,7 +23,7 @@ const FULL_SIZE_SHAPES: [Shape; 8] = [
 ];
 
 /// Test `index` of `runs`. It depends on nothing else, so the tests can be made in any order.
-pub(super) fn test(
+pub(crate) fn test(
     problem: Problem,
     limits: &Limits,
     seed: u64,
@@ -34,7 +36,7 @@ pub(super) fn test(
         return full_size_test(problem, limits, turn, &mut random);
     }
     if index == 0 {
-        return Ok(vec![varied_case(problem, Shape::Path, limits.least_nodes(), &mut random)?]);
+        return cases_of(problem, limits, 1, &mut random, |_| (Shape::Path, limits.least_nodes()));
     }
     let largest = match index as u128 * 100 / below_full_size as u128 {
         ..20 => 5,
@@ -45,14 +47,30 @@ pub(super) fn test(
     };
     let largest = largest.clamp(limits.least_nodes(), limits.most_nodes());
     let cases = if random.index(8) == 0 { random.pick(&[1, 10]) } else { random.size(2..=4) };
-    let case = |_| {
+    let count = cases.min(limits.cases_of(largest));
+    cases_of(problem, limits, count, &mut random, |random| {
         let shape = random.pick(&Shape::ALL);
         let nodes = random.size(limits.least_nodes()..=largest);
-        // Even trees are all first-player wins in Hackenbush, but a few must be tried too.
+        // Some sizes have no losing root, but a few of them must be tried too.
         let nodes = if random.index(8) > 0 { telling_size(problem, limits, nodes) } else { nodes };
-        varied_case(problem, shape, nodes, &mut random)
+        (shape, nodes)
+    })
+}
+
+/// At least as many cases as the judge has, each with the shape and size that `plan` gives.
+pub(super) fn cases_of(
+    problem: Problem,
+    limits: &Limits,
+    count: usize,
+    random: &mut Random,
+    plan: impl Fn(&mut Random) -> (Shape, usize),
+) -> Result<Vec<Case>, Error> {
+    let count = count.max(limits.least_cases);
+    let case = |_| {
+        let (shape, nodes) = plan(random);
+        varied_case(problem, limits, (shape, nodes.min(limits.most_nodes_in(count))), count, random)
     };
-    (0..cases.min(limits.cases_of(largest))).map(case).collect()
+    (0..count).map(case).collect()
 }
 
 /// Of every four, one has exactly the most nodes, and one the most cases.
@@ -64,35 +82,107 @@ fn full_size_test(problem: Problem, limits: &Limits, turn: usize, random: &mut R
         1 => (telling_size(problem, limits, limits.nodes_for_most_cases()), limits.cases),
         _ => (telling_size(problem, limits, limits.most_nodes()), 2),
     };
-    (0..cases.min(limits.cases_of(nodes))).map(|_| varied_case(problem, shape, nodes, random)).collect()
+    cases_of(problem, limits, cases.min(limits.cases_of(nodes)), random, |_| (shape, nodes))
 }
 
 /// `nodes` or, where that size would make a weak test, one next to it.
 pub(super) fn telling_size(problem: Problem, limits: &Limits, nodes: usize) -> usize {
-    if problem.has_piles() || !nodes.is_multiple_of(2) {
+    if (problem.game().info().hopeless_size)(nodes).is_none() {
         return nodes;
     }
-    let odd = if nodes > 2 { nodes - 1 } else { 3 };
-    if limits.nodes.contains(&odd) { odd } else { nodes }
+    let next = if nodes > 2 { nodes - 1 } else { nodes + 1 };
+    if limits.nodes.contains(&next) { next } else { nodes }
 }
 
-/// A case within the judge's limits that is likely to tell right from wrong.
-pub(super) fn varied_case(problem: Problem, shape: Shape, nodes: usize, random: &mut Random) -> Result<Case, Error> {
-    let entry = problem.entry();
-    let mut recipe = Recipe::new(problem, shape, nodes);
+/// A case within the judge's limits that is likely to tell right from wrong. It is one of `cases` in its test.
+///
+/// Where no legal case has that shape and size, it tries other shapes, and then the sizes nearby.
+pub(super) fn varied_case(
+    problem: Problem,
+    limits: &Limits,
+    (mut shape, mut nodes): (Shape, usize),
+    cases: usize,
+    random: &mut Random,
+) -> Result<Case, Error> {
+    let wanted = nodes;
+    let mut attempt = 0;
+    loop {
+        attempt += 1;
+        match drawn_case(Recipe::new(problem, shape, nodes), cases, random) {
+            Err(error) if error.kind() == ErrorKind::Tentative && attempt < 40 => {
+                shape = random.pick(&Shape::ALL);
+                let nearby = if wanted + attempt > limits.most_nodes() {
+                    wanted.saturating_sub(attempt / 4)
+                } else {
+                    wanted + attempt / 4
+                };
+                nodes = nearby.max(limits.least_nodes());
+            }
+            outcome => return outcome,
+        }
+    }
+}
+
+fn drawn_case(mut recipe: Recipe, cases: usize, random: &mut Random) -> Result<Case, Error> {
+    let Recipe { problem, nodes, .. } = recipe;
+    let (entry, game) = (problem.entry(), problem.game().info());
     let reach = if random.index(8) == 0 { nodes + 1 } else { random.pick(&[2, 3, nodes / 2]) };
-    recipe.k = K::new(random.size(1..=reach.clamp(1, entry.limits.k as usize)) as u32).unwrap_or(K::MIN);
-    recipe.max_pile = random.pick(&[1, 1, 2, 3, 3, 7, entry.limits.pile]).min(entry.limits.pile);
-    if random.index(2) == 0 && (problem.has_piles() || !nodes.is_multiple_of(2)) {
-        let root = if matches!(entry.answer, Answer::AtRoot { .. }) { 1 } else { random.size(1..=nodes) };
-        recipe.losing_root = Some(Name::Number(root as u64));
+    for info in problem.numbers() {
+        if let Some(slot) = entry.input.slot(info.name) {
+            let number = varied_number(slot.range(nodes), reach, random);
+            recipe.settings.push(Setting::number(info.name, Spot::Game, number));
+        }
     }
-    let mut position = recipe.case(random, &mut Vec::new())?.position;
+    if recipe.settings.is_empty() {
+        // A seed's tests were fixed when every problem drew a k here.
+        random.index(1);
+    }
+    recipe.values = Values::Spread(random.pick(&[1, 1, 2, 3, 3, 7, u64::MAX.into()]));
+    if random.index(2) == 0 && game.aim.is_some() && (game.hopeless_size)(nodes).is_none() {
+        let root = if entry.answer.asks() == Asks::OwnRoot { 0 } else { random.index(nodes) };
+        recipe.losing_root = Some(Name::Number(entry.input.first_node + root as u64));
+    }
+    if let Some(allowed) = entry.input.slot_of_kind(SlotKind::QueryCount).map(|slot| slot.sizes(nodes)) {
+        // The share of the queries follows that of the nodes, so the largest tests have the most of both.
+        let most = (allowed.end() / cases).max(*allowed.start());
+        let is_full = nodes > 3000 || nodes + 1 >= entry.limits.most_nodes_in(cases);
+        recipe.queries = Some(if is_full { most } else { random.size(1..=2 * nodes).clamp(*allowed.start(), most) });
+    }
+    let plain = recipe.case(random, &mut Vec::new())?;
+    let mut position = (entry.sharpen)(plain.position.clone(), random)?;
     if random.index(3) == 0 {
-        let piles: &mut Vec<u64> = Arc::make_mut(&mut position.piles);
-        enlarge(piles, entry.limits.pile, random);
+        stretch_values(&mut position, problem, random);
     }
-    Ok(Case::new(problem, position))
+    let varied = Case::new(problem, position);
+    Ok(if varied.position == plain.position || varied.is_legal()? { varied } else { plain })
+}
+
+/// Mostly one of the `reach` values nearest to 0. A wide range also gives its ends, and anything between.
+fn varied_number(range: RangeInclusive<Amount>, reach: usize, random: &mut Random) -> Amount {
+    let (least, most) = range.clone().into_inner();
+    if most - least > 20 && random.index(4) == 0 {
+        let between = random.within(range);
+        return random.pick(&[least, most, between]);
+    }
+    let (centre, spread) = (0.clamp(least, most), reach.max(1) as Amount - 1);
+    random.within((centre - spread).max(least)..=(centre + spread).min(most))
+}
+
+fn stretch_values(position: &mut Position, problem: Problem, random: &mut Random) {
+    let nodes = position.tree.node_count();
+    let is_list = |field: &&mut Field| field.place != Place::Game && field.content == Content::Numbers;
+    for field in position.fields.iter_mut().filter(is_list) {
+        let Some((least, most)) = problem.input().slot(field.name).map(|slot| slot.range(nodes).into_inner()) else {
+            continue;
+        };
+        if field.is_piles() && problem.game().info().scoring != Scoring::Scores && least <= 1 {
+            enlarge(std::sync::Arc::make_mut(&mut field.values).as_mut_slice(), most as u64, random);
+        } else if most - least > 7 {
+            // All at one end make sums overflow, and a mix of both ends makes differences do so.
+            let ends = random.pick(&[[most, most], [most, most - 1], [least, most], [least, least]]);
+            *field = field.with_amounts((0..field.len()).map(|_| random.pick(&ends)));
+        }
+    }
 }
 
 /// Makes small values large, so that a narrow type loses what decides the winner. Random large values would not do:

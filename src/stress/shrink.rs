@@ -1,13 +1,14 @@
 //! Makes a failing test smaller for as long as it still fails.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
-use crate::position::{K, Position};
+use crate::position::{Amount, Content, Field, FieldName, Place, Position, Renumbering};
+use crate::problem::SlotKind;
 use crate::tree::{Names, NodeId, Rooted, Tree};
 use crate::{Case, Error};
 
-/// Up to this size, every pair of nodes or piles is tried: parity and xor often allow two to go, but not one.
+/// Up to this size, every pair of nodes or values is tried: parity and xor often allow two to go, but not one.
 const PAIRS_UP_TO: usize = 24;
 
 type Fails<'a> = dyn FnMut(&[Case]) -> Result<bool, Error> + 'a;
@@ -20,7 +21,7 @@ struct Shrinker<'a> {
 }
 
 /// Every test for which `fails` says yes is smaller than the one before, so the last of them is the result.
-pub(super) fn shrink<'a>(
+pub(crate) fn shrink<'a>(
     cases: Vec<Case>,
     must_stop: &'a dyn Fn() -> bool,
     fails: &'a mut Fails<'a>,
@@ -29,9 +30,10 @@ pub(super) fn shrink<'a>(
     while std::mem::take(&mut shrinker.has_shrunk) && !must_stop() {
         shrinker.fewer_cases()?;
         for index in (0..shrinker.cases.len()).take_while(|_| !must_stop()) {
-            shrinker.smaller_k(index)?;
+            shrinker.fewer_queries(index)?;
+            shrinker.smaller_numbers(index)?;
             shrinker.fewer_nodes(index)?;
-            shrinker.smaller_piles(index)?;
+            shrinker.smaller_values(index)?;
         }
     }
     Ok(())
@@ -39,17 +41,19 @@ pub(super) fn shrink<'a>(
 
 impl Shrinker<'_> {
     fn offer(&mut self, cases: Vec<Case>) -> Result<bool, Error> {
-        let is_taken = !cases.is_empty() && cases != self.cases && !(self.must_stop)() && (self.fails)(&cases)?;
+        let has_enough = cases.first().is_some_and(|case| cases.len() >= case.problem.entry().limits.least_cases);
+        let is_taken = has_enough && cases != self.cases && !(self.must_stop)() && (self.fails)(&cases)?;
         if is_taken {
-            (self.cases, self.has_shrunk) = (cases, true);
+            self.cases = cases;
+            self.has_shrunk = true;
         }
         Ok(is_taken)
     }
 
     fn offer_position(&mut self, index: usize, position: Position) -> Result<bool, Error> {
         let mut cases = self.cases.clone();
-        cases[index] = Case::new(cases[index].problem, position);
-        self.offer(cases)
+        cases[index] = cases[index].variant(position);
+        Ok(cases[index] != self.cases[index] && cases[index].is_legal()? && self.offer(cases)?)
     }
 
     /// Drops ever shorter runs of cases, the last first.
@@ -67,32 +71,54 @@ impl Shrinker<'_> {
         Ok(())
     }
 
-    fn smaller_k(&mut self, index: usize) -> Result<(), Error> {
-        for k in (1..self.cases[index].position.k.get()).filter_map(K::new) {
-            if self.offer_position(index, Position { k, ..self.cases[index].position.clone() })? {
-                break;
+    fn fewer_queries(&mut self, index: usize) -> Result<(), Error> {
+        let Some(slot) = self.cases[index].problem.input().slot_of_kind(SlotKind::QueryCount) else { return Ok(()) };
+        let least = *slot.sizes(self.cases[index].nodes()).start();
+        self.in_parts(index, Place::Queries, |this, parts| {
+            let fewer =
+                this.cases[index].position.with_queries(|query| !parts.iter().any(|part| part.contains(&query)));
+            Ok(fewer.count_at(Place::Queries) >= least && this.offer_position(index, fewer)?)
+        })
+    }
+
+    /// Tries the few smallest values in order, and then halves the distance.
+    fn smaller_numbers(&mut self, index: usize) -> Result<(), Error> {
+        for (name, simplest) in numbers(&self.cases[index]) {
+            let excess = self.cases[index].position.number(name) - simplest;
+            let smallest = (0..excess.abs().min(20)).map(|step| step * excess.signum());
+            for smaller in
+                smallest.chain([excess / 2, excess - excess.signum()].into_iter().filter(|_| excess.abs() > 20))
+            {
+                if self
+                    .offer_position(index, self.cases[index].position.clone().with_number(name, simplest + smaller))?
+                {
+                    break;
+                }
             }
         }
         Ok(())
     }
 
-    /// Calls `attempt` with ever shorter runs of nodes, and then with pairs. It says whether the test took.
+    /// Calls `attempt` with ever shorter runs of the indices at `place`, and then with pairs. It says whether the
+    /// test took.
     fn in_parts(
         &mut self,
         index: usize,
+        place: Place,
         attempt: impl Fn(&mut Self, [Range<usize>; 2]) -> Result<bool, Error>,
     ) -> Result<(), Error> {
-        let mut length = self.cases[index].nodes();
+        let count_now = |this: &Self| this.cases[index].position.count_at(place);
+        let mut length = count_now(self);
         while length > 1 {
             length = length.div_ceil(2);
             let mut start = 0;
-            while start < self.cases[index].nodes() && !(self.must_stop)() {
+            while start < count_now(self) && !(self.must_stop)() {
                 if !attempt(self, [start..start + length, 0..0])? {
                     start += length;
                 }
             }
         }
-        let count = self.cases[index].nodes();
+        let count = count_now(self);
         let pairs =
             (0..if count <= PAIRS_UP_TO { count } else { 0 }).flat_map(|b| (0..b).map(move |a| [a..a + 1, b..b + 1]));
         for pair in pairs {
@@ -104,45 +130,83 @@ impl Shrinker<'_> {
     }
 
     fn fewer_nodes(&mut self, index: usize) -> Result<(), Error> {
-        self.in_parts(index, |this, parts| {
+        self.in_parts(index, Place::Nodes, |this, parts| {
             let case = this.cases[index].clone();
             let is_kept = |node: NodeId| !parts.iter().any(|part| part.contains(&node.index()));
             let Some(smaller) = contracted(&case, is_kept)? else { return Ok(false) };
             // A shorter tree may need a shorter step to show the same fault.
-            let lower_k = K::new(smaller.k.get() - 1).map(|k| Position { k, ..smaller.clone() });
-            Ok(this.offer_position(index, smaller)?
-                || lower_k.map_or(Ok(false), |lower| this.offer_position(index, lower))?)
+            let lowered = numbers(&case).into_iter().filter(|&(name, simplest)| smaller.number(name) > simplest);
+            let lowered: Vec<Position> =
+                lowered.map(|(name, _)| smaller.clone().with_number(name, smaller.number(name) - 1)).collect();
+            for candidate in [smaller].into_iter().chain(lowered) {
+                if this.offer_position(index, within_ranges(&case, candidate))? {
+                    return Ok(true);
+                }
+            }
+            Ok(false)
         })
     }
 
-    fn smaller_piles(&mut self, index: usize) -> Result<(), Error> {
-        if !self.cases[index].problem.has_piles() {
-            return Ok(());
-        }
-        let lowerings: [fn(u64) -> u64; 5] =
-            [|_| 0, |pile| pile.min(1), |pile| pile % 4, |pile| pile / 2, |pile| pile & pile.wrapping_sub(1)];
-        for lower in lowerings {
-            let attempt = |this: &mut Self, parts: [Range<usize>; 2]| {
-                let mut position = this.cases[index].position.clone();
-                let piles = Arc::make_mut(&mut position.piles).iter_mut().enumerate();
-                piles
-                    .filter(|(node, _)| parts.iter().any(|part| part.contains(node)))
-                    .for_each(|(_, pile)| *pile = lower(*pile));
-                this.offer_position(index, position)
-            };
-            while attempt(self, [0..usize::MAX, 0..0])? {}
-            self.in_parts(index, attempt)?;
+    fn smaller_values(&mut self, index: usize) -> Result<(), Error> {
+        let problem = self.cases[index].problem;
+        let lowerings: [fn(Amount) -> Amount; 5] =
+            [|_| 0, |size| size.min(1), |size| size % 4, |size| size / 2, |size| size & (size - 1).max(0)];
+        for info in problem.fields().iter().filter(|info| info.place != Place::Game && info.content == Content::Numbers)
+        {
+            let Some(slot) = problem.input().slot(info.name) else { continue };
+            let simplest = simplest_in(slot.range(self.cases[index].nodes()));
+            for lower in lowerings {
+                let attempt = |this: &mut Self, parts: [Range<usize>; 2]| {
+                    let position = this.cases[index].position.clone();
+                    let Some(field) = position.field(info.name) else { return Ok(false) };
+                    let lowered = field.amounts().enumerate().map(|(at, amount)| {
+                        match parts.iter().any(|part| part.contains(&at)) {
+                            true => simplest + (amount - simplest).signum() * lower((amount - simplest).abs()),
+                            false => amount,
+                        }
+                    });
+                    let lowered = field.with_amounts(lowered);
+                    this.offer_position(index, position.with_field(lowered))
+                };
+                while attempt(self, [0..usize::MAX, 0..0])? {}
+                self.in_parts(index, info.place, attempt)?;
+            }
         }
         Ok(())
     }
 }
 
+fn simplest_in(range: RangeInclusive<Amount>) -> Amount {
+    0.clamp(*range.start(), *range.end())
+}
+
+/// The game's numbers that a test gives, each with its value that is nearest to 0.
+fn numbers(case: &Case) -> Vec<(FieldName, Amount)> {
+    let slots = case.problem.numbers().filter_map(|info| case.problem.input().slot(info.name));
+    slots.map(|slot| (slot.name, simplest_in(slot.range(case.nodes())))).collect()
+}
+
+/// A range may depend on n, and so be narrower for a smaller tree.
+fn within_ranges(case: &Case, mut position: Position) -> Position {
+    let (input, nodes) = (case.problem.input(), position.tree.node_count());
+    for (_, slot) in input.fields().filter(|(_, slot)| slot.bounds.iter().any(|bound| bound.adds_n)) {
+        let (least, most) = slot.range(nodes).into_inner();
+        let clamped = |field: &Field| field.with_amounts(field.amounts().map(|amount| amount.clamp(least, most)));
+        position = match position.field(slot.name).map(clamped) {
+            Some(field) => position.with_field(field),
+            None => position.with_number(slot.name, 1.clamp(least, most)),
+        };
+    }
+    let most_queries = input.slot_of_kind(SlotKind::QueryCount).map_or(usize::MAX, |slot| *slot.sizes(nodes).end());
+    position.with_queries(|query| query < most_queries)
+}
+
 /// Merges each node that is not kept into its parent. Names and edges keep their order, which a fault may need.
 /// `None` if that would leave fewer nodes than the judge allows.
 fn contracted(case: &Case, is_kept: impl Fn(NodeId) -> bool) -> Result<Option<Position>, Error> {
-    let Position { tree, piles, k, .. } = &case.position;
+    let (tree, input) = (&case.position.tree, case.problem.input());
     let kept: Vec<NodeId> = tree.nodes().filter(|&node| is_kept(node)).collect();
-    if kept.len() < *case.problem.entry().limits.nodes.start() {
+    if kept.len() < case.problem.entry().limits.least_nodes() {
         return Ok(None);
     }
     let mut merged_into = vec![NodeId::FIRST; tree.node_count()];
@@ -151,7 +215,13 @@ fn contracted(case: &Case, is_kept: impl Fn(NodeId) -> bool) -> Result<Option<Po
     for &node in rooted.order().iter().filter(|&&node| !is_kept(node)) {
         merged_into[node] = merged_into[rooted.parent(node).unwrap_or(node)];
     }
-    let edges = tree.edges().iter().map(|edge| edge.map(|node| merged_into[node])).filter(|[a, b]| a != b).collect();
-    let piles = Arc::new(kept.iter().filter_map(|node| piles.get(node.index()).copied()).collect());
-    Ok(Some(Position { piles, k: *k, ..Position::new(Tree::new(Names::from_one(kept.len()), edges)?) }))
+    let merged = tree.edges().iter().map(|edge| edge.map(|node| merged_into[node]));
+    let (indices, edges) = (0..).zip(merged).filter(|(_, [a, b])| a != b).unzip();
+    let change = Renumbering {
+        nodes: tree.nodes().map(|node| is_kept(node).then(|| merged_into[node])).collect(),
+        edges: indices,
+    };
+    let smaller = Tree::new(Names::Run { first: input.first_node, len: kept.len() }, edges)?;
+    let position = case.position.moved_to(Arc::new(smaller), &change, |node| merged_into[node]);
+    Ok(Some(if input.has_root() { position } else { position.rooted_at(NodeId::FIRST) }))
 }

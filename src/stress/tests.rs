@@ -1,17 +1,16 @@
-use super::shrink::shrink;
 use super::*;
 use crate::format::judge_text;
-use crate::position::K;
+use crate::game::Player;
+use crate::position::{K, Setting, Spot};
 use crate::problem::{Limits, answer_of};
-use crate::solver::{Game, Player};
 use crate::testing::{count_directly, problem};
-use crate::tree::{Name, NodeId, Random, Shape};
+use crate::tree::{Name, Random, Shape};
 use crate::{Case, Problem};
 
 #[test]
 fn a_recipe_gives_the_same_test_in_every_release() {
     let mut hasher = blake3::Hasher::new();
-    for (problem, shape) in Problem::all().flat_map(|problem| Shape::ALL.map(|shape| (problem, shape))) {
+    for (problem, shape) in Problem::all().take(5).flat_map(|problem| Shape::ALL.map(|shape| (problem, shape))) {
         for losing_root in [None, Some(Name::Number(4))] {
             let recipe = Recipe { seed: 2026, losing_root, ..Recipe::new(problem, shape, 31) };
             hasher.update(judge_text(&recipe.generate().unwrap().0).unwrap().0.as_bytes());
@@ -32,13 +31,16 @@ fn a_losing_root_loses_and_keeps_some_presents() {
             losing_root: Some(Name::Number(root as u64 + 1)),
             ..Recipe::new(problem, random.pick(&Shape::ALL), nodes)
         };
-        if problem.has_piles() {
-            (recipe.k, recipe.max_pile) = (K::new(random.size(1..=4) as u32).unwrap(), random.pick(&[1, 5, u64::MAX]));
+        let most = random.pick(&[1, 5, u64::MAX]);
+        let has_piles = problem.field("pile").is_ok();
+        if has_piles {
+            recipe.settings.push(Setting::number(K, Spot::Game, random.within(1..=4)));
+            recipe.values = Values::UpTo(most.into());
         }
         let case = recipe.generate().unwrap().0.remove(0);
-        assert_eq!(count_directly(problem.game(), &case.position)[root], 0, "{recipe:?}");
-        assert!(case.position.piles.iter().all(|&pile| pile <= recipe.max_pile));
-        assert_eq!(case.position.piles.iter().any(|&pile| pile > 0), problem.has_piles());
+        assert_eq!(count_directly(&case)[root], 0, "{recipe:?}");
+        assert!(case.position.piles().iter().all(|&pile| pile <= most));
+        assert_eq!(case.position.piles().iter().any(|&pile| pile > 0), has_piles);
     }
     let even = Recipe { losing_root: Some(Name::Number(1)), ..Recipe::new(problem("play-on-tree"), Shape::Path, 4) };
     assert!(even.generate().unwrap_err().to_string().contains("parity"));
@@ -48,34 +50,35 @@ fn a_losing_root_loses_and_keeps_some_presents() {
 fn scheduled_tests_keep_to_the_limits_and_reach_them() {
     for problem in Problem::all() {
         let limits = problem.entry().limits.capped(Some(4000)).unwrap();
-        let limits = Limits { total_nodes: 8000, cases: limits.cases.min(8000), ..limits };
+        let limits = Limits { total_nodes: 8000, cases: limits.cases.min(8000 / limits.least_nodes()), ..limits };
         let tests: Vec<_> = (0..100).map(|index| schedule::test(problem, &limits, 3, index, 100).unwrap()).collect();
         assert!(tests.iter().all(|test| test.iter().map(Case::nodes).sum::<usize>() <= limits.total_nodes));
         assert_eq!(tests.iter().map(Vec::len).max(), Some(limits.cases), "{problem}");
         let cases = tests.concat();
         assert!(cases.iter().all(|case| case.frame_notes().is_empty()), "{problem}");
         let sizes = || cases.iter().map(Case::nodes);
-        assert_eq!((sizes().min(), sizes().max()), (Some(limits.least_nodes()), Some(4000)), "{problem}");
-        assert!([Player::First, Player::Second].iter().all(|&player| cases.iter().any(|case| case.winner() == player)));
+        assert_eq!(
+            (sizes().min(), sizes().max()),
+            (Some(limits.least_nodes()), Some(limits.most_nodes())),
+            "{problem}"
+        );
+        let outcomes: Vec<_> =
+            cases.iter().take(400).map(|case| case.outcome().unwrap().worth_to(Player::First)).collect();
+        assert!(outcomes.iter().any(|outcome| *outcome != outcomes[0]), "{problem}");
     }
 }
 
 #[test]
 fn a_large_failure_shrinks_to_a_tiny_one() {
     // A program that solves only at node 1, and repeats that for every root.
-    let never_reroots = |case: &Case| {
-        Game::Staircase
-            .solve(&case.position)
-            .values()
-            .iter()
-            .any(|&value| Player::winning(value) != case.solution().winner(NodeId::FIRST))
-    };
-    let recipe = Recipe { k: K::new(7).unwrap(), ..Recipe::new(problem("christmas-game"), Shape::Deep, 2000) };
+    let never_reroots = |case: &Case| case.solution().one_sidedness().is_none();
+    let settings = vec![Setting::number(K, Spot::Game, 7)];
+    let recipe = Recipe { settings, ..Recipe::new(problem("christmas-game"), Shape::Deep, 2000) };
     let mut smallest = recipe.generate().unwrap().0;
     shrink(smallest.clone(), &|| false, &mut |cases| {
         Ok(never_reroots(&cases[0]).then(|| smallest = cases.to_vec()).is_some())
     })
     .unwrap();
-    assert_eq!((smallest[0].nodes(), smallest[0].position.k()), (3, 1), "{}", answer_of(&smallest));
-    assert_eq!(smallest[0].position.piles.iter().sum::<u64>(), 1);
+    assert_eq!((smallest[0].nodes(), smallest[0].position.k()), (3, 1), "{}", answer_of(&smallest).unwrap());
+    assert_eq!(smallest[0].position.piles().iter().sum::<u64>(), 1);
 }

@@ -169,7 +169,7 @@ impl Trial {
         cases: &[Case],
         is_abandoned: &dyn Fn() -> bool,
     ) -> Result<Option<Failure>, Error> {
-        let answer = answer_of(cases);
+        let answer = answer_of(cases)?;
         let run = run_on(program, cases, &answer, &|_| is_abandoned())?;
         Ok(Failure::of(run, cases, &answer, self.timeout))
     }
@@ -186,7 +186,7 @@ impl Trial {
             outgrew_it.get() || progress.is_cancelled()
         };
         self.stack.roomier().grant();
-        let run = run_on(program, &failure.cases, &answer_of(&failure.cases), &watcher);
+        let run = run_on(program, &failure.cases, &failure.answer, &watcher);
         self.stack.grant();
         outgrew_it.get() || matches!(run, Ok(Run { ending: Ending::Exited(status), .. }) if status.success())
     }

@@ -1,6 +1,6 @@
 //! Long-chain decomposition: each node continues its chain into its tallest child.
 
-use super::{NodeId, Tree};
+use super::Tree;
 
 /// A numbering of the nodes, into *places*, in which every chain is contiguous, top first.
 ///
@@ -58,10 +58,6 @@ impl Chains {
         lengths.extend(long.iter().map(|branch| branch.length));
         let leaf_parents = leaves.iter().map(|leaf| leaf.parent).collect();
         Self { place, lengths, branches: sorted_by_parent(long, height), leaf_parents }
-    }
-
-    pub(crate) fn place_of(&self, node: NodeId) -> usize {
-        self.place[node] as usize
     }
 
     /// A longest path passes through the centre: down the first chain, and down the longest branch beside it.

@@ -2,6 +2,8 @@
 
 mod blame;
 mod builder;
+#[cfg(test)]
+mod census;
 mod chains;
 mod layout;
 mod name;
@@ -14,6 +16,8 @@ use std::sync::{Arc, OnceLock};
 
 pub(crate) use blame::{Fault, TreeError};
 pub(crate) use builder::{NameKey, TreeBuilder, push_within_limit};
+#[cfg(test)]
+pub(crate) use census::RootedTrees;
 pub(crate) use chains::{Branch, Chains};
 pub(crate) use layout::{Arrangement, Drawing, Point};
 pub(crate) use name::{Name, Names};
@@ -175,14 +179,53 @@ impl Tree {
             parent[node] = above;
         }
         // Only the path between the centre and the root changes direction.
-        let (mut node, mut towards_root) = (root, root);
+        let mut node = root;
+        let mut towards_root = root;
         loop {
             let next = std::mem::replace(&mut parent[node], towards_root);
             if node == self.centre {
                 return parent;
             }
-            (node, towards_root) = (next, node);
+            towards_root = node;
+            node = next;
         }
+    }
+
+    /// Each node's distance from `start`, in edges.
+    pub(crate) fn distances_from(&self, start: NodeId) -> Vec<u32> {
+        let mut distances = vec![u32::MAX; self.node_count()];
+        distances[start] = 0;
+        // Children come first, so this climbs from `start` to the centre. Every other node is reached from its parent.
+        for &[node, parent] in &self.peeled {
+            if distances[node] != u32::MAX {
+                distances[parent] = distances[node] + 1;
+            }
+        }
+        for &[node, parent] in self.peeled.iter().rev() {
+            distances[node] = distances[node].min(distances[parent] + 1);
+        }
+        distances
+    }
+
+    /// The nodes from `start` to `end`, both included.
+    pub(crate) fn path(&self, start: NodeId, end: NodeId) -> Vec<NodeId> {
+        let towards_end = self.parents(end);
+        std::iter::successors(Some(start), |&node| (node != end).then(|| towards_end[node])).collect()
+    }
+
+    /// The nodes of one longest path, in order.
+    pub(crate) fn longest_path(&self) -> Vec<NodeId> {
+        let farthest_from = |start: NodeId| {
+            let distances = self.distances_from(start);
+            self.nodes().rev().max_by_key(|&node| distances[node]).unwrap_or(start)
+        };
+        let start = farthest_from(self.centre);
+        self.path(start, farthest_from(start))
+    }
+
+    /// The index of the edge between two nodes.
+    pub(crate) fn find_edge(&self, [a, b]: Edge) -> Option<usize> {
+        self.edges.iter().position(|&edge| edge == [a, b] || edge == [b, a])
     }
 
     pub(crate) fn chains(&self) -> &Chains {
@@ -269,6 +312,10 @@ mod tests {
             let tree = random_tree(&mut random, 25);
             let longest = tree.nodes().flat_map(|node| distances(tree.node_count(), tree.edges(), node)).max();
             assert_eq!(Some(tree.diameter()), longest);
+            assert_eq!(Some(tree.longest_path().len() - 1), longest);
+            let start = NodeId::new(random.index(tree.node_count()));
+            let fast: Vec<usize> = tree.distances_from(start).into_iter().map(|distance| distance as usize).collect();
+            assert_eq!(fast, distances(tree.node_count(), tree.edges(), start));
         }
     }
 }

@@ -1,6 +1,6 @@
 //! A tree as seen from one root.
 
-use super::{NodeId, Tree};
+use super::{Edge, NodeId, Tree};
 
 #[derive(Debug)]
 pub(crate) struct Rooted {
@@ -67,6 +67,21 @@ impl Rooted {
         &self.children[self.child_start[node] as usize..self.child_start[node.index() + 1] as usize]
     }
 
+    /// Its parent, if it has one, and its children.
+    pub(crate) fn neighbours(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
+        self.parent(node).into_iter().chain(self.children(node).iter().copied())
+    }
+
+    /// The end of an edge that is further from the root.
+    pub(crate) fn lower_end(&self, [a, b]: Edge) -> NodeId {
+        if self.parent[a] == b { a } else { b }
+    }
+
+    /// `[node, parent]` for every node but the root, children before their parents.
+    pub(crate) fn upward(&self) -> impl DoubleEndedIterator<Item = Edge> {
+        self.order[1..].iter().rev().map(|&node| [node, self.parent[node]])
+    }
+
     /// Every node, parents before their children.
     pub(crate) fn order(&self) -> &[NodeId] {
         &self.order
@@ -92,7 +107,7 @@ impl Rooted {
     }
 
     /// Every node with its depth. Places follow from subtree sizes: a walk would wait for memory at each step.
-    fn depth_first(&self) -> Vec<(NodeId, u32)> {
+    pub(crate) fn depth_first(&self) -> Vec<(NodeId, u32)> {
         // First each subtree's size, and then, once its top is placed, the next free place in it.
         let mut sizes = vec![1_u32; self.order.len()];
         for &node in self.order[1..].iter().rev() {

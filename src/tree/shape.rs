@@ -46,6 +46,15 @@ impl Random {
         range.start() + self.index(range.end() - range.start() + 1)
     }
 
+    /// Uniform in a range of at most 2^64 numbers.
+    pub(crate) fn within(&mut self, range: RangeInclusive<i128>) -> i128 {
+        range.start() + i128::from(self.up_to((range.end() - range.start()).max(0) as u64))
+    }
+
+    pub(crate) fn node(&mut self, count: usize) -> NodeId {
+        NodeId::new(self.index(count))
+    }
+
     pub(crate) fn pick<T: Copy>(&mut self, items: &[T]) -> T {
         items[self.index(items.len())]
     }

@@ -3,7 +3,9 @@
 use egui::{Key, KeyboardShortcut, Modifiers};
 
 use super::Tab;
+use crate::Problem;
 use crate::experiment::RevisionNumber;
+use crate::position::{Content, FieldInfo, Place};
 use crate::workbench::{Play, Shelf, Workbench};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,7 +28,9 @@ pub(super) enum Command {
     SplitEdge,
     Rehang,
     Rename,
-    SetPile,
+    SetValue,
+    SetEdge,
+    PlaceMark,
     MakeRoot,
     Remove,
     Renumber,
@@ -62,7 +66,7 @@ use Command::*;
 pub(super) type Menu = (&'static str, &'static [&'static [Command]]);
 
 pub(super) const NODE_COMMANDS: &[Command] =
-    &[AddLeaf, AddSibling, SplitEdge, Rehang, Rename, SetPile, MakeRoot, Remove];
+    &[AddLeaf, AddSibling, SplitEdge, Rehang, Rename, SetValue, SetEdge, PlaceMark, MakeRoot, Remove];
 
 pub(super) const MENUS: [Menu; 5] = [
     ("File", &[&[New, Paste, Import], &[Export, Pack], &[Details, Duplicate, Trash], &[OpenArchive, Backup], &[Quit]]),
@@ -112,11 +116,13 @@ impl Command {
             SplitEdge => ("Split the edge above", bare(Key::S)),
             Rehang => ("Hang from…", bare(Key::M)),
             Rename => ("Rename…", bare(Key::F2)),
-            SetPile => ("Set pile…", bare(Key::P)),
+            SetValue => ("Set the node's pile or value…", bare(Key::P)),
+            SetEdge => ("Set the value of the edge above…", bare(Key::E)),
+            PlaceMark => ("Put the other token here", bare(Key::T)),
             MakeRoot => ("Make root", bare(Key::R)),
             Remove => ("Remove", bare(Key::Delete)),
             Renumber => ("Renumber 1..n", None),
-            Adopt => ("Adopt this k and root", ctrl(Key::Enter)),
+            Adopt => ("Adopt what is being tried", ctrl(Key::Enter)),
             BackToHead => ("Back to the latest", ctrl(Key::L)),
             CopyAnswer => ("Copy the judge's answer", ctrl(Key::J)),
             Show(tab) => (tab.title(), ctrl([Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5][tab as usize])),
@@ -146,9 +152,29 @@ impl Command {
         self.definition().1.map(|(modifiers, key)| KeyboardShortcut::new(modifiers, key))
     }
 
+    /// In the words of the open game.
+    pub(super) fn label_in(self, bench: &Workbench) -> String {
+        match (self, self.field(bench.problem())) {
+            (PlaceMark, Some(info)) => format!("Put {} here", info.name),
+            (_, Some(info)) if info.labels.len() == 2 => format!("Switch {}", info.noun),
+            (_, Some(info)) => format!("Set {}…", info.noun),
+            (_, None) => self.label().to_owned(),
+        }
+    }
+
+    /// The field that it sets. Any others of the same place are set in the inspector.
+    pub(super) fn field(self, problem: Problem) -> Option<&'static FieldInfo> {
+        match self {
+            SetValue => problem.fields_at(Place::Nodes).next(),
+            SetEdge => problem.fields_at(Place::Edges).next(),
+            PlaceMark => problem.fields_at(Place::Game).find(|info| info.content == Content::Nodes),
+            _ => None,
+        }
+    }
+
     /// A command that means nothing in the open game is not shown at all.
     pub(super) fn applies(self, bench: &Workbench) -> bool {
-        self != SetPile || bench.focus.as_ref().is_none_or(|focus| focus.shown.problem.has_piles())
+        !matches!(self, SetValue | SetEdge | PlaceMark) || self.field(bench.problem()).is_some()
     }
 
     /// Why it cannot be used just now, if it cannot.
@@ -178,8 +204,8 @@ impl Command {
             Redo if tab == Tab::Play => Err("A move that was taken back is simply played again."),
             Undo => focus.can_edit().and(needs(focus.can_undo(), "There is nothing to undo.")),
             Redo => focus.can_edit().and(needs(focus.can_redo(), "There is nothing to redo.")),
-            AddLeaf | Rename | SetPile => focus.can_edit().and(selected()).map(drop),
-            AddSibling | SplitEdge | Rehang | Remove | MakeRoot => {
+            AddLeaf | Rename | SetValue | PlaceMark => focus.can_edit().and(selected()).map(drop),
+            AddSibling | SplitEdge | SetEdge | Rehang | Remove | MakeRoot => {
                 needs(focus.can_edit().and(selected())? != focus.shown.position.root, "This node is the root.")
             }
             Fold => selected().map(drop),
@@ -189,7 +215,7 @@ impl Command {
             Restore => needs(focus.looking_at.is_some(), "Choose an older revision in History first."),
             Renumber => focus.can_edit(),
             Adopt => {
-                focus.can_edit().and(needs(focus.is_picking(), "Pick another k or root in the Compare tab first."))
+                focus.can_edit().and(needs(focus.is_picking(), "Pick another number or root in the Compare tab first."))
             }
             BackToHead => needs(focus.is_picking() || focus.looking_at.is_some(), "This is the latest revision."),
             CopyAnswer | BruteForce => needs(!bench.hides_answers, "Answers are hidden."),

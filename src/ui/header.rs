@@ -36,11 +36,8 @@ fn title(ui: &mut Ui, scope: &mut Scope<'_>, focus: &Focus) {
     }
     if ui.available_width() > 110.0 {
         ui.add_space(8.0);
-        let entry = focus.shown.problem.entry();
-        ui.add(
-            Label::new(RichText::new(format!("{} · {}", entry.title, entry.source)).font(regular(12.5)).weak())
-                .truncate(),
-        );
+
+        ui.add(Label::new(RichText::new(focus.shown.problem.full_title()).font(regular(12.5)).weak()).truncate());
     }
 }
 

@@ -12,12 +12,11 @@ use super::scroller::Scroller;
 use super::side_by_side::{halves, side_card};
 use super::theme::{Palette, bold, regular};
 use super::widgets::{
-    announce, cell, chip, columns, complaint, faint, list_row, padded, player_dot, share_bar, split_row, strong,
+    announce, cell, chip, columns, complaint, faint, list_row, padded, share_bar, split_row, strong, verdict_dot,
 };
 use crate::Error;
 use crate::archive::{Reference, RevisionSummary};
 use crate::experiment::RevisionNumber;
-use crate::solver::Player;
 use crate::workbench::{Action, Derived, Difference, Focus};
 
 const ROW_HEIGHT: f32 = 44.0;
@@ -73,6 +72,7 @@ impl HistoryTab {
             let history = &focus.open.history;
             if !scope.bench.hides_answers
                 && history.len() > 1
+                && history.iter().any(|revision| revision.share().is_some())
                 && let Some(index) = plot(ui, history, focus.revision())
             {
                 scope.act(Action::Look(history[index].number));
@@ -297,7 +297,7 @@ fn revision_row(ui: &Ui, scope: &mut Scope<'_>, focus: &Focus, line: &[bool], in
     );
     let facts = [
         Some(revision.local_time()),
-        revision.k.map(|k| format!("k {k}")),
+        Some(revision.settings().collect::<Vec<_>>().join(" · ")).filter(|settings| !settings.is_empty()),
         Some(format!("root {}", revision.root)),
         revision.branches_from().map(|parent| format!("branch from {parent}")),
     ];
@@ -309,10 +309,18 @@ fn revision_row(ui: &Ui, scope: &mut Scope<'_>, focus: &Focus, line: &[bool], in
         regular(11.5),
         palette.weak,
     );
-    if let Some((outcome, part)) = revision.outcome.zip(revision.share()).filter(|_| !scope.bench.hides_answers) {
-        let winner = Player::winning(outcome.grundy);
-        player_dot(ui, verdict.left_center() + vec2(8.0, 0.0), 10.0, winner);
-        cell(ui, verdict.with_min_x(verdict.left() + 20.0), Align::Min, winner.word(), regular(13.0), palette.text);
+    if scope.bench.hides_answers {
+        return;
+    }
+    let outcome = revision.outcome();
+    if let Some(own) = outcome.verdict {
+        verdict_dot(ui, verdict.left_center() + vec2(8.0, 0.0), 10.0, own);
+        cell(ui, verdict.with_min_x(verdict.left() + 20.0), Align::Min, own.word(), regular(13.0), palette.text);
+    } else {
+        let ink = if outcome.is_known() { palette.text } else { palette.weak };
+        cell(ui, verdict.union(share), Align::Min, &outcome.title().to_lowercase(), regular(13.0), ink);
+    }
+    if let Some(part) = revision.share() {
         share_bar(ui, Rect::from_center_size(share.center(), vec2(share.width() - 8.0, 5.0)), part);
     }
 }

@@ -1,22 +1,21 @@
-//! The right-hand panel: k and root, the verdict, why, the winning moves and the judge's answer.
+//! The right-hand panel: the game's fields, the verdict, why, the best moves and the judge's answer.
 
 use std::sync::Arc;
 
-use egui::{Align, Id, Label, RichText, ScrollArea, Slider, Ui, vec2};
+use egui::{Align, Id, Label, RichText, ScrollArea, Ui, vec2};
 
 use super::command::Command;
-use super::field::value_field;
 use super::scope::Scope;
 use super::scroller::Scroller;
 use super::theme::{Palette, RADIUS, ROW, bold, regular};
+use super::values;
 use super::widgets::{
-    caption, cell, complaint, copyable, excerpt, faint, padded, player_dot, row, share_bar, split_row, strong,
+    caption, cell, complaint, copyable, excerpt, faint, padded, row, share_bar, split_row, strong, verdict_dot,
 };
-use crate::experiment::{Edit, Origin};
-use crate::position::{K, parse_k};
+use crate::error::ErrorKind;
+use crate::experiment::Origin;
+use crate::game::{Appraisal, RootRole, Verdict};
 use crate::problem::mark;
-use crate::solver::Player;
-use crate::tree::Name;
 use crate::words::{counted, grouped};
 use crate::workbench::{Action, Derived, Focus, Same, Study};
 
@@ -35,18 +34,22 @@ impl Inspector {
     pub(super) fn show(&mut self, ui: &mut Ui, scope: &mut Scope<'_>, focus: &Focus) {
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             padded(16, 12).show(ui, |ui| {
-                settings(ui, scope, focus);
+                values::game_fields(ui, scope, focus);
                 ui.add_space(6.0);
                 if scope.bench.hides_answers {
-                    return verdict_card(ui, None, "Answers are hidden", "Work it out, or try the Play tab.");
+                    verdict_card(ui, None, "Answers are hidden", "Work it out, or try the Play tab.");
+                    return values::selected_fields(ui, scope, focus);
                 }
-                verdict(ui, focus);
+                verdict(ui, scope, focus);
                 picked(ui, scope, focus);
+                values::selected_fields(ui, scope, focus);
                 if let Some(study) = focus.study() {
                     // What is out of date is faded, which keeps the panel still while the next study is made.
                     ui.add_enabled_ui(focus.is_current(&study), |ui| {
-                        why(ui, scope, focus, &study);
-                        self.winning_moves(ui, scope, &study);
+                        if let Ok(appraisal) = &study.board.appraisal {
+                            why(ui, scope, focus, &study, appraisal);
+                            self.best_moves(ui, scope, &study);
+                        }
                         all_roots(ui, focus, &study);
                         self.answer(ui, scope, focus, &study);
                     });
@@ -58,14 +61,20 @@ impl Inspector {
 
     fn answer(&mut self, ui: &mut Ui, scope: &Scope<'_>, focus: &Focus, study: &Arc<Study>) {
         ui.add_space(GAP - 6.0);
-        copyable(ui, "Judge's answer", &study.answer, 3);
-        if let Some(fraction) = study.case.fraction() {
-            faint(ui, format!("That is {fraction}, modulo 1,000,000,007."));
+        match &study.answer {
+            Ok(answer) => copyable(ui, "Judge's answer", answer, 3),
+            Err(cause) if study.case.solution().fault().is_none() => complaint(ui, cause.sentence()),
+            Err(_) => {}
         }
+        study.case.answer_remark().into_iter().for_each(|remark| faint(ui, remark));
         study.frame_notes.iter().for_each(|note| faint(ui, note));
         let is_head = focus.looking_at.is_none() && !focus.is_picking();
-        if let Some((expected, head)) =
-            focus.open.expected.first().zip(focus.open.summary.head.as_ref()).filter(|_| is_head)
+        if let Some((expected, head)) = focus
+            .open
+            .expected
+            .first()
+            .zip(focus.open.summary.head.as_ref())
+            .filter(|(_, head)| is_head && study.answer.is_ok() && !head.is_pending)
         {
             if head.differs {
                 match focus.open.expected.len() {
@@ -104,26 +113,27 @@ impl Inspector {
         }
     }
 
-    fn winning_moves(&mut self, ui: &mut Ui, scope: &mut Scope<'_>, study: &Arc<Study>) {
+    fn best_moves(&mut self, ui: &mut Ui, scope: &mut Scope<'_>, study: &Arc<Study>) {
+        let (board, moves) = (&study.board, study.board.best_moves());
         ui.add_space(GAP);
-        if study.moves.is_empty() {
-            caption(ui, "Winning moves");
-            return faint(ui, if study.can_move { "None." } else { "None: there is no move at all." });
+        if moves.is_empty() {
+            caption(ui, &format!("{}s", board.best_kind()));
+            return faint(ui, if board.ending.is_none() { "None." } else { "None: there is no move at all." });
         }
-        caption(ui, &format!("Winning moves · {}", grouped(study.moves.len())));
+        caption(ui, &format!("{}s · {}", board.best_kind(), grouped(moves.len())));
         let (palette, height) = (Palette::of(ui), ROW + 4.0);
         let held = self.held.take().filter(|(of, _)| *of == Same(study.clone()));
         let mut held = held.map(|(_, index)| index);
-        scope.pointed = held.map(|index| study.moves[index]);
+        scope.pointed = held.map(|index| moves[index]);
         self.moves.show(
             ui,
             "the winning moves",
-            height * (study.moves.len() as f32).min(4.5),
+            height * (moves.len() as f32).min(4.5),
             height,
-            study.moves.len(),
+            moves.len(),
             |ui, index, rect| {
-                let (winning, rect) = (study.moves[index], rect.with_max_y(rect.bottom() - 4.0));
-                let words = winning.describe(&study.case.position.tree);
+                let (winning, rect) = (moves[index], rect.with_max_y(rect.bottom() - 4.0));
+                let words = board.describe(winning);
                 ui.painter().rect_filled(rect, RADIUS, palette.raised);
                 let is_pointed = held == Some(index) || ui.rect_contains_pointer(rect);
                 let response = row(ui, rect, Id::unique(("move", index)), is_pointed, || words.clone());
@@ -143,7 +153,7 @@ impl Inspector {
                 }
                 if response.clicked() {
                     held = (held != Some(index)).then_some(index);
-                    scope.wanted = held.map(|_| study.name(winning.node()));
+                    scope.wanted = held.and(winning.source()).map(|node| study.name(node));
                 }
             },
         );
@@ -151,60 +161,16 @@ impl Inspector {
     }
 }
 
-/// On an old revision, k and the root can be tried out but not changed.
-fn settings(ui: &mut Ui, scope: &mut Scope<'_>, focus: &Focus) {
-    let (position, can_edit) = (&focus.shown.position, focus.can_edit().is_ok());
-    if let Some(k) = focus.shown.k() {
-        let set = |scope: &mut Scope<'_>, k: K, is_final: bool| {
-            scope.act(if is_final && can_edit {
-                Action::Edit(Edit::SetK(k))
-            } else {
-                Action::Pick(k, position.root_name())
-            });
-        };
-        ui.horizontal(|ui| {
-            ui.add_sized([12.0, ROW], Label::new(RichText::new("k").weak()));
-            ui.add_space(18.0);
-            ui.spacing_mut().slider_width = ui.available_width() - 84.0;
-            let most = focus.study().map_or(20, |study| study.diameter.clamp(4, 99) as u32 + 1);
-            let mut slid = k.get();
-            let slider = Slider::new(&mut slid, 1..=most).clamping(egui::SliderClamping::Edits).show_value(false);
-            let response = ui
-                .scope(|ui| {
-                    ui.spacing_mut().interact_size.y = 18.0;
-                    ui.visuals_mut().widgets.inactive.bg_fill = Palette::of(ui).edge;
-                    ui.add(slider).accessible_name("k slider")
-                })
-                .inner;
-            // A drag only shows each k. Letting go records the last.
-            if response.changed() || response.drag_stopped() {
-                set(scope, K::new(slid).unwrap_or(k), !response.is_pointer_button_down_on());
-            }
-            ui.add_space(2.0);
-            if let Some(k) = value_field(ui, "k", 76.0, &k.to_string(), parse_k) {
-                set(scope, k, true);
-            }
-        });
-    }
-    let field = |ui: &mut Ui, scope: &mut Scope<'_>| {
-        let parse = |text: &str| Ok(position.tree.name(position.tree.find(&Name::parse(text)?)?));
-        if let Some(root) = value_field(ui, "Root", 76.0, &position.root(), parse) {
-            scope.act(if can_edit { Action::Edit(Edit::SetRoot(root)) } else { Action::Pick(position.k, root) });
-        }
-    };
-    split_row(ui, scope, field, |ui, _| ui.label(RichText::new("Root").weak()));
-}
-
 /// `None` is a card with no winner on it.
-pub(super) fn verdict_card(ui: &mut Ui, winner: Option<Player>, title: &str, detail: &str) {
+pub(super) fn verdict_card(ui: &mut Ui, verdict: Option<Verdict>, title: &str, detail: &str) {
     let palette = Palette::of(ui);
-    let fill = winner.map_or(palette.raised, |winner| palette.tint(palette.player(winner), 0.2));
+    let fill = verdict.map_or(palette.raised, |_| palette.tint(palette.verdict(verdict), 0.2));
     padded(15, 12).fill(fill).corner_radius(RADIUS + 4).show(ui, |ui| {
         ui.set_width(ui.available_width());
         ui.horizontal(|ui| {
-            if let Some(winner) = winner {
+            if let Some(verdict) = verdict {
                 let (_, rect) = ui.allocate_space(vec2(21.0, 18.0));
-                player_dot(ui, rect.left_center() + vec2(9.0, 0.0), 17.0, winner);
+                verdict_dot(ui, rect.left_center() + vec2(9.0, 0.0), 17.0, verdict);
             }
             ui.add(Label::new(RichText::new(title).font(bold(17.0))).truncate());
         });
@@ -212,17 +178,26 @@ pub(super) fn verdict_card(ui: &mut Ui, winner: Option<Player>, title: &str, det
     });
 }
 
-fn verdict(ui: &mut Ui, focus: &Focus) {
-    let case = &focus.shown;
-    if case.solved().is_none() {
-        return verdict_card(ui, None, "Solving…", " ");
+fn verdict(ui: &mut Ui, scope: &mut Scope<'_>, focus: &Focus) {
+    let study = focus.current_study().filter(|study| !study.is_pending);
+    let case = study.as_ref().map_or(&focus.shown, |study| &study.case);
+    let Some(solution) = case.solved() else { return verdict_card(ui, None, "Solving…", " ") };
+    if let Some(fault) = solution.fault() {
+        verdict_card(ui, None, "Not solved", &fault.sentence());
+        if fault.kind() == ErrorKind::Cancelled {
+            scope.action_button(ui, "Solve again", Action::SolveAgain);
+        }
+        return;
     }
-    let opener = case.problem.entry().first_player.map_or(String::new(), |name| format!(" · {name} moves first"));
+    let outcome = solution.at(case.position.root);
+    let value = outcome.backing().map(|value| crate::words::capitalised(&value));
+    let opener = case.problem.entry().first_player.map(|name| format!("{name} moves first"));
+    let detail: Vec<String> = value.into_iter().chain(opener).collect();
     verdict_card(
         ui,
-        Some(case.winner()),
-        &format!("{} wins", case.winner().title()),
-        &format!("Grundy value {}{opener}", case.grundy()),
+        outcome.verdict,
+        &outcome.title(),
+        &if detail.is_empty() { "With best play".to_owned() } else { detail.join(" · ") },
     );
 }
 
@@ -237,7 +212,8 @@ fn picked(ui: &mut Ui, scope: &mut Scope<'_>, focus: &Focus) {
     }
 }
 
-fn why(ui: &mut Ui, scope: &mut Scope<'_>, focus: &Focus, study: &Arc<Study>) {
+fn why(ui: &mut Ui, scope: &mut Scope<'_>, focus: &Focus, study: &Arc<Study>, appraisal: &Appraisal) {
+    let reason = &appraisal.reason;
     ui.add_space(GAP - 6.0);
     split_row(
         ui,
@@ -245,19 +221,18 @@ fn why(ui: &mut Ui, scope: &mut Scope<'_>, focus: &Focus, study: &Arc<Study>) {
         |ui, scope| scope.button(ui, Command::BruteForce, "Check by brute force"),
         |ui, _| caption(ui, "Why"),
     );
-    ui.label(study.reason.rule);
-    ui.add(Label::new(strong(study.reason.equation())).selectable(true));
-    if !study.reason.terms.is_empty() {
-        faint(ui, study.reason.nodes(&study.case.position.tree));
-    }
-    if study.can_move {
-        faint(
-            ui,
-            study.case.winner().choose(
-                "A value that is not 0 wins: make it 0, and do so again after each reply.",
-                "A value of 0 loses: any move spoils it, and the reply makes it 0 again.",
-            ),
-        );
+    ui.label(reason.rule);
+    ui.add(Label::new(strong(&reason.summary)).selectable(true));
+    if let Some(value) = appraisal.outcome.grundy().filter(|_| !reason.nodes.is_empty() || study.board.ending.is_none())
+    {
+        if !reason.nodes.is_empty() {
+            faint(ui, reason.node_names(&study.case.position.tree));
+        }
+        let advice = match value {
+            0 => "A value of 0 loses: any move spoils it, and the reply makes it 0 again.",
+            _ => "A value that is not 0 wins: make it 0, and do so again after each reply.",
+        };
+        faint(ui, advice);
     }
     if let Some((_, verdict)) = focus.checked.as_ref().filter(|(of, _)| Arc::ptr_eq(of, study)) {
         ui.label(verdict);
@@ -265,12 +240,25 @@ fn why(ui: &mut Ui, scope: &mut Scope<'_>, focus: &Focus, study: &Arc<Study>) {
 }
 
 fn all_roots(ui: &mut Ui, focus: &Focus, study: &Study) {
+    let (solution, nodes) = (study.case.solution(), study.case.nodes());
+    if solution.fault().is_some() || study.case.problem.game().info().root == RootRole::Irrelevant {
+        return;
+    }
     ui.add_space(GAP);
     caption(ui, "All roots");
-    let (winning, nodes) = (study.case.solution().winning_roots(), study.case.nodes());
-    ui.label(format!("The first player wins at {} of {}.", grouped(winning), grouped(nodes)));
-    let (_, rect) = ui.allocate_space(vec2(ui.available_width(), 6.0));
-    share_bar(ui, rect, (winning as f64 / nodes as f64) as f32);
+    if let Some([least, most]) = study.scores {
+        ui.label(format!("The score runs from {} to {}.", grouped(least), grouped(most)));
+    } else if solution.has_every_verdict() {
+        let winning = solution.winning_roots();
+        ui.label(format!("The first player wins at {} of {}.", grouped(winning), grouped(nodes)));
+        let (_, rect) = ui.allocate_space(vec2(ui.available_width(), 6.0));
+        share_bar(ui, rect, (winning as f64 / nodes as f64) as f32);
+    } else {
+        faint(
+            ui,
+            "Only this root is solved: the others would take too long. Make another node the root to see its outcome.",
+        );
+    }
     if let Some(weakness) = study.weakness.as_ref().filter(|_| focus.open.summary.is_test) {
         faint(ui, format!("A weak test. {weakness}"));
     }
@@ -280,7 +268,9 @@ fn about(ui: &mut Ui, scope: &mut Scope<'_>, focus: &Focus) {
     let (details, entry) = (&focus.open.summary.details, focus.shown.problem.entry());
     ui.add_space(GAP - 6.0);
     split_row(ui, scope, |ui, scope| scope.button(ui, Command::Details, "Edit details"), |ui, _| caption(ui, "About"));
-    ui.hyperlink_to(entry.title, entry.link);
+    if !entry.link.is_empty() {
+        ui.hyperlink_to(focus.shown.problem.full_title(), entry.link);
+    }
     faint(ui, entry.description);
     if let Some(origin) = focus.open.origin.describe() {
         ui.add(

@@ -22,6 +22,7 @@ mod status;
 mod stress;
 mod theme;
 mod tree;
+mod values;
 mod views;
 mod widgets;
 

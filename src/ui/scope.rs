@@ -7,7 +7,7 @@ use super::camera::Zoom;
 use super::command::Command;
 use super::dialogs::Dialog;
 use crate::experiment::Edit;
-use crate::solver::Move;
+use crate::game::Move;
 use crate::tree::Name;
 use crate::workbench::{Action, ArchiveAction, Workbench};
 
@@ -61,15 +61,16 @@ impl<'a> Scope<'a> {
     pub(super) fn button(&mut self, ui: &mut Ui, command: Command, label: &str) {
         if command.applies(self.bench) {
             let keys = command.shortcut().map_or(String::new(), |keys| format!("  ({})", ui.format_shortcut(&keys)));
-            self.offer(ui, command, Button::new(label)).on_hover_text(format!("{}{keys}", command.label()));
+            self.offer(ui, command, Button::new(label))
+                .on_hover_text(format!("{}{keys}", command.label_in(self.bench)));
         }
     }
 
     pub(super) fn menu_item(&mut self, ui: &mut Ui, command: Command, is_on: bool) {
         if command.applies(self.bench) {
             let keys = command.shortcut().map_or(String::new(), |keys| ui.format_shortcut(&keys));
-            let item = Button::new(command.label()).shortcut_text(keys).selected(is_on);
-            self.offer(ui, command, item).accessible_name(command.label());
+            let label = command.label_in(self.bench);
+            self.offer(ui, command, Button::new(&label).shortcut_text(keys).selected(is_on)).accessible_name(label);
         }
     }
 

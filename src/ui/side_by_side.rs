@@ -15,19 +15,33 @@ pub(super) fn side_card(ui: &mut Ui, scope: &mut Scope<'_>, canvas: &mut Canvas,
         ui.set_min_size(ui.available_size());
         (ui.spacing_mut().interact_size.y, ui.spacing_mut().item_spacing.y) = (18.0, 2.0);
         let verdict = |ui: &mut Ui, (): &mut ()| {
-            let winner = study.case.winner();
-            let text = if ui.available_width() > 330.0 {
-                format!("{} wins", winner.title())
-            } else {
-                format!("{} wins", winner.word())
-            };
+            let outcome = study.board.outcome();
+            let text =
+                if ui.available_width() > 330.0 { outcome.title() } else { outcome.title().replace(" player", "") };
             if !hides_answers {
-                ui.label(RichText::new(text).font(bold(13.0)).color(palette.player(winner)));
+                ui.label(
+                    RichText::new(text)
+                        .font(bold(13.0))
+                        .color(outcome.verdict.map_or(palette.text, |verdict| palette.verdict(Some(verdict)))),
+                );
             }
         };
         split_row(ui, &mut (), verdict, |ui, ()| ui.add(Label::new(strong(title)).truncate()));
         if !hides_answers {
-            ui.add(Label::new(RichText::new(study.reason.equation()).font(regular(12.5)).weak()).truncate());
+            ui.add(
+                Label::new(
+                    RichText::new(
+                        study
+                            .board
+                            .appraisal
+                            .as_ref()
+                            .map_or_else(crate::Error::sentence, |appraisal| appraisal.reason.summary.clone()),
+                    )
+                    .font(regular(12.5))
+                    .weak(),
+                )
+                .truncate(),
+            );
             ui.add(Label::new(RichText::new(&side.remark).font(regular(12.5)).color(palette.mark)).truncate());
         }
         let selected = scope.bench.focus.as_ref().and_then(|focus| study.find(focus.selected.as_ref()?));

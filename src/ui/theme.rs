@@ -7,7 +7,7 @@ use egui::{
 };
 
 use crate::assets;
-use crate::solver::Player;
+use crate::game::{Player, Verdict};
 
 pub(super) const RADIUS: u8 = 6;
 pub(super) const ROW: f32 = 28.0;
@@ -25,6 +25,11 @@ pub(super) struct Palette {
     pub(super) weak: Color32,
     pub(super) first: Color32,
     pub(super) second: Color32,
+    pub(super) draw: Color32,
+    /// Under the part of a tree that a reason is about.
+    pub(super) glow: Color32,
+    /// The two ends of the scale of scores.
+    scale: [Color32; 2],
     /// What differs between two things.
     pub(super) mark: Color32,
     pub(super) error: Color32,
@@ -47,6 +52,9 @@ const DARK: Palette = Palette {
     weak: rgb(0x969eac),
     first: rgb(0x5b9cff),
     second: rgb(0xffa348),
+    draw: rgb(0x4fd1ae),
+    glow: rgb(0x5c5222),
+    scale: [rgb(0x6a5acd), rgb(0xe3e05a)],
     mark: rgb(0xdd9bff),
     error: rgb(0xff8585),
 };
@@ -64,6 +72,9 @@ const LIGHT: Palette = Palette {
     weak: rgb(0x5b6371),
     first: rgb(0x2563d9),
     second: rgb(0xc96200),
+    draw: rgb(0x0b8468),
+    glow: rgb(0xffe58a),
+    scale: [rgb(0xc9b11c), rgb(0x4b2e9e)],
     mark: rgb(0x9326c9),
     error: rgb(0xbf2222),
 };
@@ -75,6 +86,16 @@ impl Palette {
 
     pub(super) fn player(&self, player: Player) -> Color32 {
         player.choose(self.first, self.second)
+    }
+
+    pub(super) fn verdict(&self, verdict: Option<Verdict>) -> Color32 {
+        verdict.map_or(self.weak, |verdict| verdict.choose([self.first, self.second, self.draw]))
+    }
+
+    /// The higher the score, the further from the background in brightness.
+    pub(super) fn score(&self, score: f64, [least, most]: [f64; 2]) -> Color32 {
+        self.scale[0]
+            .lerp_to_gamma(self.scale[1], if most > least { ((score - least) / (most - least)) as f32 } else { 1.0 })
     }
 
     /// `colour`, faded towards the background until only `strength` of it is left.

@@ -7,7 +7,7 @@ use egui::{
 };
 
 use super::theme::{Palette, RADIUS, bold, regular};
-use crate::solver::Player;
+use crate::game::Verdict;
 
 /// A section's heading.
 pub(super) fn caption(ui: &mut Ui, text: &str) {
@@ -48,7 +48,7 @@ pub(super) fn chip(ui: &mut Ui, is_on: bool, text: impl Into<String>) -> Respons
 pub(super) fn choice<T: PartialEq + Copy>(
     ui: &mut Ui,
     chosen: &mut T,
-    options: impl IntoIterator<Item = (T, &'static str)>,
+    options: impl IntoIterator<Item = (T, impl Into<String>)>,
 ) -> bool {
     let before = *chosen;
     for (option, text) in options {
@@ -115,19 +115,37 @@ pub(super) fn empty_state(ui: &mut Ui, title: &str, advice: &str, buttons: impl 
     });
 }
 
-/// A circle for the first player and a square for the second, so that they can be told apart without colour.
-pub(super) fn glyph(painter: &Painter, rect: Rect, player: Player, fill: Color32, stroke: Stroke) {
-    painter.rect(rect, rect.height() / player.choose(2.0, 7.0), fill, stroke, StrokeKind::Middle);
+/// A circle for the first player, a square for the second and a diamond for a draw, to be told apart without colour.
+pub(super) fn glyph(painter: &Painter, rect: Rect, verdict: Option<Verdict>, fill: Color32, stroke: Stroke) {
+    if verdict == Some(Verdict::Draw) {
+        let rect = rect.scale_from_center(1.22);
+        let corners = vec![rect.center_top(), rect.right_center(), rect.center_bottom(), rect.left_center()];
+        painter.add(egui::Shape::convex_polygon(corners, fill, stroke));
+    } else {
+        painter.rect(
+            rect,
+            rect.height() / if verdict == Some(Verdict::SECOND) { 7.0 } else { 2.0 },
+            fill,
+            stroke,
+            StrokeKind::Middle,
+        );
+    }
 }
 
-pub(super) fn player_dot(ui: &Ui, centre: Pos2, size: f32, player: Player) {
-    glyph(
-        ui.painter(),
-        Rect::from_center_size(centre, Vec2::splat(size)),
-        player,
-        Palette::of(ui).player(player),
-        Stroke::NONE,
-    );
+pub(super) fn verdict_dot(ui: &Ui, centre: Pos2, size: f32, verdict: Verdict) {
+    let colour = Palette::of(ui).verdict(Some(verdict));
+    glyph(ui.painter(), Rect::from_center_size(centre, Vec2::splat(size)), Some(verdict), colour, Stroke::NONE);
+}
+
+/// The colours of scores, between the lowest and the highest.
+pub(super) fn score_scale(ui: &mut Ui, [least, most]: [String; 2]) {
+    faint(ui, format!("score {least}"));
+    let (_, rect) = ui.allocate_space(vec2(96.0, 10.0));
+    for (index, part) in columns(rect, [4.0; 24]).into_iter().enumerate() {
+        let part = Rect::from_center_size(part.center(), vec2(4.5, rect.height()));
+        ui.painter().rect_filled(part, 0, Palette::of(ui).score(index as f64, [0.0, 23.0]));
+    }
+    faint(ui, most);
 }
 
 /// The share of roots at which the first player wins. A share that is not nothing is never too thin to see.

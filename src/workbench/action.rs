@@ -1,20 +1,18 @@
 //! Everything that a view can ask for, and what it leads to.
 
 use std::collections::BTreeSet;
-use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use super::intake::{self, ImportReport, Preview, Previewing};
 use super::keeper::{Keeper, Patience};
 use super::stressing::{StressStart, Stressing};
 use super::tasks::{Done, IMPORTING, Output};
-use super::{Notice, PlayAction, Preferences, Workbench};
+use super::{Notice, Pick, PlayAction, Preferences, Workbench};
 use crate::archive::{Direction, Imported, Reference};
 use crate::experiment::{Details, Edit, Origin, RevisionNumber};
-use crate::format::{Batch, Hints, TestFile, TestSet};
-use crate::position::K;
+use crate::format::{Batch, Hints, SweepRange, TestFile, TestSet};
+use crate::game::Effort;
 use crate::progress::Progress;
-use crate::solver::literal::replay;
 use crate::stress::{Recipe, Trial};
 use crate::tree::Name;
 use crate::words::{counted, sentence};
@@ -23,8 +21,8 @@ use crate::{Case, Error, Experiment, ExperimentId, Problem};
 pub(crate) enum Action {
     Open(ExperimentId),
     Select(Option<Name>),
-    /// Shows another k and root everywhere, and records nothing.
-    Pick(K, Name),
+    /// Shows it everywhere, and records nothing.
+    Pick(Pick),
     /// Makes a revision of what was picked.
     Adopt,
     /// Shows the head again, after a pick or a look.
@@ -39,7 +37,9 @@ pub(crate) enum Action {
     Play(PlayAction),
     SavePlayed,
     /// `None` is the default range.
-    Sweep(Option<RangeInclusive<K>>),
+    Sweep(SweepRange),
+    /// After a search was cancelled or failed.
+    SolveAgain,
     BruteForce,
     Stress(Box<Trial>, StressStart),
     SaveFailure,
@@ -128,7 +128,8 @@ impl Workbench {
         match action {
             Action::Open(id) => self.keeper.ask(move |keeper| keeper.open(id)),
             Action::Select(node) => self.with_focus(|focus| focus.selected = node),
-            Action::Pick(k, root) => self.with_focus(|focus| focus.pick(k, &root)),
+            Action::Pick(pick) => self.with_focus(|focus| focus.pick(&pick)),
+            Action::SolveAgain => self.with_focus(super::Focus::solve_again),
             Action::BackToHead => self.with_focus(|focus| focus.look_at(None)),
             Action::Look(revision) => self.with_focus(|focus| focus.look_at(Some(revision))),
             Action::Adopt => self.edit(None),
@@ -139,7 +140,7 @@ impl Workbench {
             Action::Fork => self.copy("fork", |bench| bench.focus.as_ref().map(|focus| Ok(focus.shown.clone()))),
             Action::Play(action) => self.with_focus(|focus| focus.play(action)),
             Action::SavePlayed => self.copy("played", Self::played),
-            Action::Sweep(ks) => self.sweep(ks),
+            Action::Sweep(range) => self.sweep(range),
             Action::BruteForce => self.brute_force(),
             Action::Stress(trial, start) if self.stressing.as_ref().is_none_or(|run| run.job.is_none()) => {
                 self.stressing =
@@ -161,10 +162,16 @@ impl Workbench {
                 );
             }
             Action::ReadAs(hints) => {
-                self.preview.iter_mut().for_each(|preview| (preview.hints, preview.read) = (hints, None))
+                if let Some(preview) = &mut self.preview {
+                    preview.hints = hints;
+                    preview.read = None;
+                }
             }
             Action::AcceptPreview(title) => self.accept_preview(title),
-            Action::CloseIntake => (self.preview, self.import_report) = (None, None),
+            Action::CloseIntake => {
+                self.preview = None;
+                self.import_report = None;
+            }
             Action::Write(output, path) => self.write(output, path),
             Action::Archive(action) => self.keeper.ask(move |keeper| action.run(keeper)),
             Action::HideAnswers(hides) => self.hides_answers = hides,
@@ -202,8 +209,10 @@ impl Workbench {
         }
         let mut edits = focus.picked_edits();
         if let Some(edit) = edit {
-            edits.retain(|picked| {
-                std::mem::discriminant(picked) != std::mem::discriminant(&edit) && !matches!(edit, Edit::Replace(..))
+            edits.retain(|picked| match (picked, &edit) {
+                (Edit::Set(picked), Edit::Set(setting)) => picked.field != setting.field,
+                (Edit::SetRoot(_), Edit::SetRoot(_)) | (_, Edit::Replace(..)) => false,
+                _ => true,
             });
             focus.follow(&edit);
             edits.push(edit);
@@ -232,7 +241,7 @@ impl Workbench {
     fn played(&self) -> Option<Result<Case, Error>> {
         let play = self.focus.as_ref()?.play.as_ref()?;
         let start = &play.start.case;
-        Some(play.now.as_ref()?.board.position(&start.position).map(|position| Case::new(start.problem, position)))
+        Some(play.now.as_ref()?.position().map(|position| Case::new(start.problem, position)))
     }
 
     /// Starts a new experiment from a case that came of the open one.
@@ -244,8 +253,8 @@ impl Workbench {
         self.keeper.ask(move |keeper| keeper.create(&Batch::of_one(experiment?)));
     }
 
-    fn sweep(&mut self, ks: Option<RangeInclusive<K>>) {
-        if let Some(Err(error)) = self.focus.as_mut().map(|focus| focus.start_sweep(&self.jobs, ks)) {
+    fn sweep(&mut self, range: SweepRange) {
+        if let Some(Err(error)) = self.focus.as_mut().map(|focus| focus.start_sweep(&self.jobs, range)) {
             self.notice = Some(Notice::error(&error));
         }
     }
@@ -253,18 +262,20 @@ impl Workbench {
     fn brute_force(&mut self) {
         let Some(study) = self.focus.as_ref().and_then(super::Focus::current_study) else { return };
         self.start_task("Checking by brute force", move |progress| {
-            let verdict = match replay(study.case.problem.game(), &study.case.position, progress) {
-                Err(gave_up) => sentence(gave_up),
-                Ok(literal) if literal.value == study.case.grundy() && literal.winning_moves == study.moves => {
-                    format!(
-                        "Brute force agrees on the value and the moves, after {}.",
-                        counted(literal.states, "position")
-                    )
+            let searched = study.case.with_effort(Effort::until_cancelled(progress).searching()).board();
+            let sorted = |moves: &[crate::game::Move]| BTreeSet::from_iter(moves.iter().copied());
+            let verdict = match searched.and_then(|board| board.appraisal) {
+                Err(cause) => sentence(format!("brute force stopped: {}", cause.sentence().to_lowercase())),
+                Ok(found)
+                    if found.outcome == study.board.outcome()
+                        && sorted(&found.best) == sorted(study.board.best_moves()) =>
+                {
+                    format!("Brute force agrees on the outcome and the moves. {}.", found.reason.summary)
                 }
-                Ok(literal) => format!(
-                    "Brute force DISAGREES: value {}, {}.",
-                    literal.value,
-                    counted(literal.winning_moves.len(), "winning move")
+                Ok(found) => format!(
+                    "Brute force DISAGREES: {}, with {}.",
+                    found.outcome.describe(),
+                    counted(found.best.len(), "best move")
                 ),
             };
             Ok(Done::Checked(study, verdict))

@@ -1,6 +1,5 @@
 //! The open experiment, as the user is looking at it.
 
-use std::ops::RangeInclusive;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
@@ -12,8 +11,10 @@ use super::study::Study;
 use super::sweep::Sweep;
 use crate::archive::{Reference, Summary};
 use crate::experiment::{Edit, RevisionNumber};
-use crate::position::K;
+use crate::format::SweepRange;
+use crate::position::{Amount, Cell, FieldName, K, Setting, Spot};
 use crate::problem::answer_of;
+use crate::progress::Progress;
 use crate::tree::{Name, NodeId};
 use crate::{Archive, Case, Error, ExperimentId};
 
@@ -21,6 +22,31 @@ use crate::{Archive, Case, Error, ExperimentId};
 pub(crate) struct Group {
     pub(crate) cases: Vec<Case>,
     pub(crate) answer: String,
+}
+
+/// Another root, and perhaps another value for one of the game's numbers, to be tried without recording it.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Pick {
+    pub(crate) number: Option<(FieldName, Amount)>,
+    pub(crate) root: Name,
+}
+
+impl Pick {
+    pub(crate) fn root(root: Name) -> Self {
+        Self { number: None, root }
+    }
+
+    /// A number that the problem lacks, or a root that is gone, is left as it is.
+    pub(crate) fn applied_to(&self, case: &Case) -> Case {
+        let number = self.number.filter(|(name, _)| case.problem.number(name).is_ok());
+        let case = number.map_or_else(|| case.clone(), |(name, amount)| case.with_number(name, amount));
+        case.rooted_at(case.position.tree.find(&self.root).unwrap_or(case.position.root))
+    }
+
+    pub(crate) fn describe(&self) -> String {
+        self.number.map_or(String::new(), |(name, amount)| format!("{name} {amount}, "))
+            + &format!("root {}", self.root)
+    }
 }
 
 pub(crate) struct Focus {
@@ -31,18 +57,23 @@ pub(crate) struct Focus {
     awaited: Option<RevisionNumber>,
     /// The head, or the old revision.
     base: Case,
-    /// `base`, perhaps at another k and root. Every view shows this.
+    /// `base`, perhaps with other numbers and another root. Every view shows this.
     pub(crate) shown: Case,
     pub(crate) selected: Option<Name>,
     pub(crate) play: Option<Play>,
     pub(crate) sweep: Option<Arc<Sweep>>,
     pub(super) sweeping: Option<Job<()>>,
     /// The range that the user asked for, if any.
-    pub(crate) sweep_ks: Option<RangeInclusive<K>>,
+    pub(crate) sweep_range: SweepRange,
     /// What brute force made of a study.
     pub(crate) checked: Option<(Arc<Study>, String)>,
     pub(crate) group: Option<Arc<Result<Group, Error>>>,
+    /// All that takes no long search.
     study: Derived<Same<Case>, Study>,
+    /// In a slow game, the study that follows that one.
+    searched: Derived<Same<Case>, Study>,
+    /// The last of those that was handed to the archive.
+    stored: Option<Same<Arc<Study>>>,
     old_case: Derived<RevisionNumber, Result<Case, Error>>,
     is_read_only: bool,
     /// The list that `members` was taken from.
@@ -64,10 +95,12 @@ impl Focus {
             play: None,
             sweep: None,
             sweeping: None,
-            sweep_ks: None,
+            sweep_range: None,
             checked: None,
             group: None,
             study: Derived::default(),
+            searched: Derived::default(),
+            stored: None,
             old_case: Derived::default(),
             is_read_only: false,
             listed: None,
@@ -86,7 +119,26 @@ impl Focus {
 
     /// The newest study, which may be of what was shown a moment ago.
     pub(crate) fn study(&self) -> Option<Arc<Study>> {
-        self.study.latest()
+        self.searched.latest().filter(|searched| self.is_current(searched)).or_else(|| self.study.latest())
+    }
+
+    /// Of a search that is running, for the status line to show and to cancel.
+    pub(super) fn solving(&self) -> Option<&Progress> {
+        self.searched.progress().or_else(|| self.play.as_ref()?.thinking())
+    }
+
+    pub(super) fn solve_again(&mut self) {
+        self.searched = Derived::default();
+    }
+
+    /// A slow game's result that has just come, with the revision that waits for it.
+    pub(super) fn unstored_result(&mut self, shelf: &Shelf) -> Option<(RevisionNumber, Arc<Study>)> {
+        let is_waiting =
+            self.open.history.get(self.revision().index())?.is_pending && shelf.unsaved == 0 && !shelf.is_read_only;
+        let study =
+            self.searched.latest().filter(|study| is_waiting && Same(study.case.clone()) == Same(self.base.clone()))?;
+        let is_new = self.stored.replace(Same(study.clone())) != self.stored;
+        is_new.then_some((self.revision(), study))
     }
 
     pub(crate) fn is_current(&self, study: &Study) -> bool {
@@ -103,7 +155,7 @@ impl Focus {
 
     pub(crate) fn selected_parent(&self) -> Option<Name> {
         let study = self.study()?;
-        Some(study.name(study.board.rooted.parent(study.find(self.selected.as_ref()?)?)?))
+        Some(study.name(study.rooted().parent(study.find(self.selected.as_ref()?)?)?))
     }
 
     pub(crate) fn is_picking(&self) -> bool {
@@ -122,7 +174,7 @@ impl Focus {
     pub(super) fn has_caught_up(&self) -> bool {
         self.awaited.is_none()
             && self.current_study().is_some()
-            && self.play.as_ref().is_none_or(|play| play.now.is_some())
+            && self.play.as_ref().is_none_or(|play| play.now.is_some() || play.thinking().is_some())
     }
 
     pub(crate) fn can_undo(&self) -> bool {
@@ -139,18 +191,17 @@ impl Focus {
 
     pub(super) fn picked_edits(&self) -> Vec<Edit> {
         let (base, shown) = (&self.base.position, &self.shown.position);
-        let edits = [
-            (base.k != shown.k).then_some(Edit::SetK(shown.k)),
-            (base.root != shown.root).then(|| Edit::SetRoot(shown.root_name())),
-        ];
-        edits.into_iter().flatten().collect()
+        let numbers =
+            self.shown.problem.numbers().map(|info| info.name).filter(|name| base.number(name) != shown.number(name));
+        let settings = numbers.map(|name| Edit::Set(Setting::number(name, Spot::Game, shown.number(name))));
+        settings.chain((base.root != shown.root).then(|| Edit::SetRoot(shown.root_name()))).collect()
     }
 
-    pub(super) fn pick(&mut self, k: K, root: &Name) {
-        let position = &self.base.position;
-        let (k, root) = (self.base.k().map_or(position.k, |_| k), position.tree.find(root).unwrap_or(position.root));
-        // Whichever of the two has this k may already be solved.
-        self.shown = if k == position.k { &self.base } else { &self.shown }.at(k, root);
+    pub(super) fn pick(&mut self, pick: &Pick) {
+        let picked = pick.applied_to(&self.shown);
+        // With the same numbers as the base, it shares the base's solution.
+        self.shown =
+            if picked.shares_values(&self.base, None) { self.base.rooted_at(picked.position.root) } else { picked };
     }
 
     /// Keeps the selection on the node that the user is working with.
@@ -159,8 +210,10 @@ impl Focus {
             Edit::AddLeaf(_) => self.selected = Some(self.shown.position.tree.names().fresh()),
             Edit::Rename { to, .. } => self.selected = Some(to.clone()),
             Edit::Renumber => self.selected = self.selected_node().map(|node| Name::Number(node.index() as u64 + 1)),
-            Edit::SetK(k) => self.pick(*k, &self.shown.position.root_name()),
-            Edit::SetRoot(root) => self.pick(self.shown.position.k, root),
+            &Edit::Set(Setting { field, spot: Spot::Game, value: Cell::Number(amount) }) => {
+                self.pick(&Pick { number: Some((field, amount)), root: self.shown.position.root_name() });
+            }
+            Edit::SetRoot(root) => self.pick(&Pick::root(root.clone())),
             Edit::Remove(_) => self.selected = self.selected_parent(),
             _ => {}
         }
@@ -174,38 +227,41 @@ impl Focus {
     }
 
     fn show(&mut self, revision: Option<RevisionNumber>, case: Case) {
-        (self.looking_at, self.base, self.shown) = (revision, case.clone(), case);
+        self.looking_at = revision;
+        self.base = case.clone();
+        self.shown = case;
     }
 
     pub(super) fn play(&mut self, action: PlayAction) {
         match (&mut self.play, action) {
             (Some(play), _) => play.apply(action),
-            (None, PlayAction::Start(side)) => self.play = self.current_study().map(|study| Play::new(study, side)),
+            (None, PlayAction::Start(side)) => {
+                self.play = self.current_study().filter(|study| !study.is_pending).map(|study| Play::new(study, side))
+            }
             (None, _) => {}
         }
     }
 
-    pub(super) fn start_sweep(&mut self, jobs: &Jobs, ks: Option<RangeInclusive<K>>) -> Result<(), Error> {
-        let Some(study) = self.current_study() else { return Ok(()) };
+    pub(super) fn start_sweep(&mut self, jobs: &Jobs, range: SweepRange) -> Result<(), Error> {
+        let Some(study) = self.current_study().filter(|study| !study.is_pending) else { return Ok(()) };
         // A range that suited the tree before an edit may be too large now.
-        self.sweep_ks = ks.filter(|ks| Sweep::check(&study.case, ks).is_ok());
-        let sweep = Sweep::new(
-            study.case.clone(),
-            self.sweep_ks.clone().unwrap_or_else(|| Sweep::default_ks(&study.case, study.diameter)),
-        )?;
+        self.sweep_range = range.filter(|range| Sweep::check(&study.case, &Some(range.clone())).is_ok());
+        let first_number = study.case.problem.numbers().next();
+        let usual = || first_number.map(|info| (info.name, Sweep::usual_range(&study.case, info)));
+        let sweep = Sweep::new(study.case.clone(), self.sweep_range.clone().or_else(usual))?;
         self.sweep = Some(sweep.clone());
         self.sweeping = Some(jobs.spawn(move |progress| sweep.fill(progress)));
         Ok(())
     }
 
     /// The counts of a sweep that has just ended, with the revision that they belong to.
-    pub(super) fn ended_sweep(&mut self, shelf: &Shelf) -> Option<(RevisionNumber, Vec<(K, usize)>)> {
+    pub(super) fn ended_sweep(&mut self, shelf: &Shelf) -> Option<(RevisionNumber, Vec<(Amount, usize)>)> {
         self.sweeping.take_if(|job| job.poll(Duration::ZERO).is_ready())?;
         let is_stored = shelf.unsaved == 0;
         let sweep = self
             .sweep
             .as_ref()
-            .filter(|sweep| is_stored && sweep.case.k().is_some() && sweep.case.shares_tree_and_piles(&self.base))?;
+            .filter(|sweep| is_stored && sweep.field() == Some(K) && sweep.case.shares_values(&self.base, Some(K)))?;
         Some((self.revision(), sweep.counts()))
     }
 
@@ -246,17 +302,29 @@ impl Focus {
             }
         }
         let earlier = self.study.latest();
-        self.study.get(jobs, Same(self.shown.clone()), move |case| Study::new(case.0, earlier.as_deref()));
+        let quick =
+            self.study.get(jobs, Same(self.shown.clone()), move |case| Study::quick(case.0, earlier.as_deref()));
+        match quick {
+            Some(quick) if quick.is_pending => {
+                self.searched.get_cancelling(jobs, Same(self.shown.clone()), move |case, progress| {
+                    Study::new(case.0, Some(&quick), progress)
+                });
+            }
+            Some(_) => self.searched = Derived::default(),
+            None => {}
+        }
         let shown = Same(self.shown.clone());
         self.play.take_if(|play| Same(play.start.case.clone()) != shown);
         self.play.iter_mut().for_each(|play| play.update(jobs));
-        if self.sweep.take_if(|sweep| !sweep.case.shares_tree_and_piles(&shown.0)).is_some() {
+        if self.sweep.take_if(|sweep| !sweep.case.shares_values(&shown.0, sweep.field())).is_some() {
             self.sweeping = None;
         }
         if !self.members.is_empty() {
-            self.group = self.group_cases.get(jobs, Same(self.members.clone()), move |members| {
+            self.group = self.group_cases.get_cancelling(jobs, Same(self.members.clone()), move |members, progress| {
                 let cases = Archive::join(&path)?.load_all(&members.0)?;
-                Ok(Group { answer: answer_of(&cases), cases })
+                let effort = crate::game::Effort::until_cancelled(progress);
+                let answer = answer_of(&cases.iter().map(|case| case.with_effort(effort.clone())).collect::<Vec<_>>())?;
+                Ok(Group { answer, cases })
             });
         }
         Ok(())

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::jobs::{Derived, Jobs};
-use super::study::Scene;
+use super::scene::Scene;
 use crate::archive::{Arrival, Imported};
 use crate::format::{Batch, Hints, Reading, Source, TestFile, TestSet};
 use crate::progress::Progress;
@@ -73,7 +73,7 @@ impl Read {
                 (source.batch_of(&reading)?, format!("{}, read as {}", reading.summary(), reading.notation))
             };
             Ok(Candidate {
-                scene: Arc::new(Scene::of(batch.experiments[0].head()?)),
+                scene: Arc::new(Scene::quick(batch.experiments[0].head()?)),
                 batch,
                 is_fixture: source.is_fixture(),
                 summary,
@@ -105,7 +105,9 @@ impl ImportReport {
         self.verdicts.extend(disputed.map(|imported| format!("{}: {}", imported.title, Imported::OTHER_ANSWER)));
         self.imported.extend(imported);
         self.notes.extend(batch.notes.iter().map(titled));
-        self.verdicts.extend(batch.differences()?.iter().map(titled));
+        if !batch.experiments.iter().any(crate::Experiment::has_slow_problem) {
+            self.verdicts.extend(batch.differences()?.iter().map(titled));
+        }
         Ok(())
     }
 

@@ -122,16 +122,37 @@ impl<K: PartialEq + Clone + Send + 'static, T: Send + 'static> Derived<K, T> {
     /// The value for exactly `key`, if it is ready. Otherwise the work is started, or soon will be.
     pub(crate) fn get(&mut self, jobs: &Jobs, key: K, work: impl FnOnce(K) -> T + Send + 'static) -> Option<Arc<T>> {
         self.collect(Duration::ZERO);
+        self.start(jobs, key, |key, _| work(key))
+    }
+
+    /// For work that may take long and can be cancelled. Work for an older key is cancelled, and its value dropped.
+    pub(crate) fn get_cancelling(
+        &mut self,
+        jobs: &Jobs,
+        key: K,
+        work: impl FnOnce(K, &Progress) -> T + Send + 'static,
+    ) -> Option<Arc<T>> {
+        self.running.take_if(|(running, _)| *running != key);
+        self.collect(Duration::ZERO);
+        self.start(jobs, key, work)
+    }
+
+    fn start(&mut self, jobs: &Jobs, key: K, work: impl FnOnce(K, &Progress) -> T + Send + 'static) -> Option<Arc<T>> {
         if self.running.is_none() && !self.is_for(&key) {
             let own = key.clone();
-            let job = jobs.spawn(move |_| {
+            let job = jobs.spawn(move |progress| {
                 let started = Instant::now();
-                (work(own), started.elapsed())
+                (work(own, progress), started.elapsed())
             });
             self.running = Some((key.clone(), job));
             self.collect(if self.was_slow { Duration::ZERO } else { Self::PATIENCE });
         }
         self.latest().filter(|_| self.is_for(&key))
+    }
+
+    /// Of the work that is running.
+    pub(crate) fn progress(&self) -> Option<&Progress> {
+        self.running.as_ref().map(|(_, job)| &job.progress)
     }
 
     /// The last value computed, whatever it was for.
@@ -163,8 +184,7 @@ impl<T> PartialEq for Same<Arc<T>> {
 
 impl PartialEq for Same<Case> {
     fn eq(&self, other: &Self) -> bool {
-        let (ours, theirs) = (&self.0.position, &other.0.position);
-        self.0.shares_tree_and_piles(&other.0) && (ours.k, ours.root) == (theirs.k, theirs.root)
+        self.0.shares_values(&other.0, None) && self.0.position.root == other.0.position.root
     }
 }
 

@@ -6,8 +6,7 @@ use std::sync::Arc;
 use super::jobs::Same;
 use super::study::Study;
 use super::sweep::{Sweep, SweepRow};
-use crate::position::K;
-use crate::solver::{Grundy, Player, Row, sweep};
+use crate::game::{Player, Row, Value};
 use crate::tree::NodeId;
 
 #[derive(Clone, PartialEq)]
@@ -31,12 +30,23 @@ impl Columns {
     /// Ordering by wins, and leaving out the roots that never flip, wait until the sweep has its findings.
     pub(crate) fn new(sweep: Arc<Sweep>, order: &RootOrder, only_flipping: bool) -> Self {
         let mut roots: Vec<NodeId> = match order {
-            RootOrder::Depth(study) => study.0.board.rooted.order().to_vec(),
+            RootOrder::Depth(study) => study.0.rooted().order().to_vec(),
             _ => sweep.case.position.tree.nodes().collect(),
         };
         if let Some(findings) = sweep.findings.get() {
             let rows = sweep.rows_done() as u32;
-            roots.retain(|&root| !only_flipping || (1..rows).contains(&findings.wins[root]));
+            let has_kept = sweep.row(0).is_some_and(|row| row.solution.is_some());
+            let differs = |root: NodeId, row: usize| {
+                sweep.row(0).zip(sweep.row(row)).is_some_and(|(top, row)| top.differs(root, row, root))
+            };
+            let flips = |root: NodeId| {
+                if has_kept {
+                    (1..rows as usize).any(|row| differs(root, row))
+                } else {
+                    (1..rows).contains(&findings.wins[root])
+                }
+            };
+            roots.retain(|&root| !only_flipping || flips(root));
             if *order == RootOrder::Wins {
                 roots.sort_by_key(|&root| std::cmp::Reverse(findings.wins[root]));
             }
@@ -89,14 +99,17 @@ impl Span {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Block {
     /// Zero while its rows are still to come.
     pub(crate) cells: u32,
     pub(crate) losing: u32,
+    pub(crate) drawn: u32,
+    /// Scores, and roots that are not solved.
+    pub(crate) without_verdict: u32,
     pub(crate) differing: u32,
     /// The largest in its first row. Only for [`Colouring::Value`].
-    pub(crate) value: Grundy,
+    pub(crate) value: Option<Value>,
 }
 
 #[derive(Clone, PartialEq)]
@@ -112,7 +125,8 @@ pub(crate) struct Tile {
     pub(crate) key: TileKey,
     /// Row by row.
     pub(crate) blocks: Vec<Block>,
-    pub(crate) largest_value: Grundy,
+    /// The lowest and the highest of the blocks.
+    pub(crate) values: Option<[Value; 2]>,
     /// Set when few blocks hold both winners. Those are then drawn as the rarer one, so that it stands out.
     pub(crate) rare_winner: Option<Player>,
 }
@@ -133,7 +147,9 @@ impl Tile {
         let mixed = blocks.iter().filter(|block| (1..block.cells).contains(&block.losing)).count();
         let lead: i64 = blocks.iter().map(|block| i64::from(block.cells) - 2 * i64::from(block.losing)).sum();
         let rare_winner = (mixed * 10 < blocks.len()).then_some(if lead > 0 { Player::Second } else { Player::First });
-        Self { rare_winner, largest_value: blocks.iter().map(|block| block.value).max().unwrap_or(0), key, blocks }
+        let shown = || blocks.iter().filter_map(|block| block.value.clone());
+        let values = shown().min_by(by_size).zip(shown().max_by(by_size)).map(Into::into);
+        Self { rare_winner, values, key, blocks }
     }
 }
 
@@ -143,35 +159,57 @@ impl Block {
         let (cells, losing) = (range.len() as u32, columns.count(range.clone(), |word| row.losing[word]));
         self.cells += cells;
         self.losing += losing;
-        self.differing += match key.colouring {
-            Colouring::FromRow(other) => columns
-                .sweep
-                .row(other)
-                .map_or(0, |other| columns.count(range, |word| row.losing[word] ^ other.losing[word])),
-            Colouring::FromRoot(root) if row.loses(root) => cells - losing,
-            Colouring::FromRoot(_) => losing,
-            Colouring::Winner | Colouring::Value => 0,
+        let roots = || columns.roots[range.clone()].iter().copied();
+        if let Some(solution) = &row.solution {
+            let with = |verdict| roots().filter(|&root| solution.verdict(root) == verdict).count() as u32;
+            self.drawn += with(Some(crate::game::Verdict::Draw));
+            self.without_verdict += with(None);
+        }
+        self.differing += match (key.colouring, &row.solution) {
+            (Colouring::FromRow(other), _) => columns.sweep.row(other).map_or(0, |other| match row.solution {
+                Some(_) => roots().filter(|&root| row.differs(root, other, root)).count() as u32,
+                None => columns.count(range.clone(), |word| row.losing[word] ^ other.losing[word]),
+            }),
+            (Colouring::FromRoot(other), Some(_)) => {
+                roots().filter(|&root| row.differs(root, row, other)).count() as u32
+            }
+            (Colouring::FromRoot(other), None) if row.loses(other) => cells - losing,
+            (Colouring::FromRoot(_), None) => losing,
+            (Colouring::Winner | Colouring::Value, _) => 0,
         };
     }
 }
 
-/// Values are not kept, so the rows in view are solved again.
-fn values(key: &TileKey) -> Vec<Grundy> {
-    let Columns { sweep: of, roots, .. } = &*key.columns.0;
-    let line = |value: &dyn Fn(NodeId) -> Grundy| -> Vec<Grundy> {
-        key.across.blocks().map(|range| roots[range].iter().map(|&root| value(root)).max().unwrap_or(0)).collect()
+fn by_size(a: &Value, b: &Value) -> std::cmp::Ordering {
+    a.approximately().total_cmp(&b.approximately())
+}
+
+/// Where values are not kept, the rows in view are solved again.
+fn values(key: &TileKey) -> Vec<Option<Value>> {
+    let Columns { sweep, roots, .. } = &*key.columns.0;
+    let line = |row: &Row<'_>| -> Vec<Option<Value>> {
+        let largest = |roots: &[NodeId]| match roots.iter().map(|&root| row.grundy(root)).max().flatten() {
+            Some(grundy) => Some(Value::Grundy(grundy.into())),
+            None => roots.iter().filter_map(|&root| row.at(root).value).max_by(by_size),
+        };
+        key.across.blocks().map(|range| largest(&roots[range])).collect()
     };
-    if of.case.k().is_none() {
-        return line(&|root| of.case.solution().at(root));
+    let last = key.down.cells.end.min(key.rows_done).checked_sub(1);
+    let Some(((field, first), (_, last))) =
+        sweep.number_of(key.down.cells.start).zip(last.and_then(|last| sweep.number_of(last)))
+    else {
+        return if sweep.range.is_none() { line(&Row::Solved(sweep.case.solution())) } else { Vec::new() };
+    };
+    if sweep.row(0).is_some_and(|row| row.solution.is_some()) {
+        let kept = key.down.blocks().map_while(|rows| sweep.row(rows.start)?.solution.as_ref());
+        return kept.flat_map(|solution| line(&Row::Solved(solution))).collect();
     }
-    let Some(last) = key.down.cells.end.min(key.rows_done).checked_sub(1) else { return Vec::new() };
-    let ks: std::ops::RangeInclusive<K> = of.k_of(key.down.cells.start)..=of.k_of(last);
     let mut values = Vec::new();
-    let accept = |line: Vec<Grundy>| {
+    let accept = |line: Vec<Option<Value>>| {
         values.extend(line);
         Ok::<(), std::convert::Infallible>(())
     };
-    let Ok(()) = sweep(&of.case.position, ks, key.down.block, |row: &Row<'_>| line(&|root| row.at(root)), accept);
+    let Ok(()) = sweep.case.sweep_over(field, first..=last, key.down.block, |_, row| line(row), accept);
     values
 }
 
@@ -181,20 +219,16 @@ mod tests {
     use crate::progress::Progress;
     use crate::testing::{count_directly, random_position};
     use crate::tree::Random;
-    use crate::{Case, Position, Problem};
+    use crate::{Case, Problem};
 
     #[test]
     fn every_block_equals_direct_counting() {
         let mut random = Random::new(16);
         for _ in 0..25 {
             let case = Case::new(Problem::first(), random_position(&mut random, 140, 2));
-            let sweep = Sweep::new(case.clone(), K::new(2).unwrap()..=K::new(5).unwrap()).unwrap();
+            let sweep = Sweep::new(case.clone(), Some(("k", 2..=5))).unwrap();
             sweep.fill(&Progress::default());
-            let direct: Vec<_> = (0..4)
-                .map(|row| {
-                    count_directly(case.problem.game(), &Position { k: sweep.k_of(row), ..case.position.clone() })
-                })
-                .collect();
+            let direct: Vec<_> = (0..4).map(|row| count_directly(&case.with_number("k", 2 + row))).collect();
             let order = if random.index(2) == 0 { RootOrder::Name } else { RootOrder::Wins };
             let columns = Arc::new(Columns::new(sweep, &order, random.index(4) == 0));
             let across = Span {
@@ -226,7 +260,9 @@ mod tests {
                         block.losing += u32::from(value == 0);
                         match colouring {
                             Colouring::Value => {
-                                block.value = block.value.max(if row == rows.start { value } else { 0 })
+                                let largest = block.value.as_ref().map_or(0, |largest| largest.approximately() as i128);
+                                block.value =
+                                    Some(Value::Grundy(largest.max(if row == rows.start { value.into() } else { 0 })));
                             }
                             _ => block.differing += u32::from((value == 0) != (other == 0)),
                         }

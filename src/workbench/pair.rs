@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::study::Scene;
+use super::scene::Scene;
 use crate::archive::Reference;
 use crate::experiment::Comparison;
 use crate::tree::{Edge, NodeId};
@@ -18,7 +18,7 @@ pub(crate) struct Side {
     pub(crate) scene: Arc<Scene>,
     /// For each node, whether it is ringed.
     pub(crate) ringed: Vec<bool>,
-    pub(crate) changed_piles: FxHashSet<NodeId>,
+    pub(crate) changed_nodes: FxHashSet<NodeId>,
     /// The edges that the other side lacks, the smaller end first.
     pub(crate) own_edges: FxHashSet<Edge>,
     /// What the rings mean.
@@ -31,7 +31,7 @@ impl Side {
         Self {
             scene: Arc::new(Scene::of(case)),
             ringed,
-            changed_piles: FxHashSet::default(),
+            changed_nodes: FxHashSet::default(),
             own_edges: FxHashSet::default(),
             remark: String::new(),
         }
@@ -52,12 +52,13 @@ impl Side {
     }
 }
 
-/// One tree at two roots or values of k. Each side rings the terms that count only there.
+/// One tree at two roots or numbers. Each side rings the nodes that count only there.
 pub(crate) fn rootings(cases: [Case; 2]) -> [Side; 2] {
     let mut sides = cases.map(Side::new);
     for side in [0, 1] {
-        let (own, other) = (&sides[side].scene.study.reason, &sides[1 - side].scene.study.reason);
-        let only_here: Vec<NodeId> = own.terms.iter().map(|term| term.0).filter(|&node| !other.has(node)).collect();
+        let [own, other] = [side, 1 - side].map(|side| sides[side].scene.study.board.reason());
+        let marked = own.iter().flat_map(|own| own.nodes.iter().copied());
+        let only_here: Vec<NodeId> = marked.filter(|&node| other.is_some_and(|other| !other.has(node))).collect();
         sides[side].ring(&only_here, "Counting only here");
     }
     sides
@@ -89,7 +90,7 @@ impl Difference {
         let sides = [0, 1].map(|side| {
             let flipped: Vec<NodeId> = comparison.flipped.iter().map(|pair| pair[side]).collect();
             Side {
-                changed_piles: comparison.changed_piles(side).collect(),
+                changed_nodes: comparison.changed_nodes(side).collect(),
                 own_edges: comparison.own_edges(side).map(|[a, b]| [a.min(b), a.max(b)]).collect(),
                 ..Side::ringing(comparison.cases[side].clone(), &flipped, "Flipped as root")
             }

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use super::jobs::{Derived, Jobs, Same};
 use super::study::Study;
-use crate::solver::{Board, Move, Player, Reason, Wide};
+use crate::game::{Board, Effort, Move, Outcome, Player};
+use crate::progress::Progress;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum PlayAction {
@@ -15,29 +16,10 @@ pub(crate) enum PlayAction {
     Hint,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Turn {
     pub(crate) played: Move,
-    /// The Grundy value before the move.
-    pub(crate) before: Wide,
-}
-
-/// The position after some moves.
-pub(crate) struct Standing {
-    pub(crate) board: Board,
-    pub(crate) reason: Reason,
-    /// What a perfect player would do. `None` when the game is over.
-    pub(crate) best: Option<Move>,
-}
-
-impl Standing {
-    fn after(start: &Board, moves: &[Move]) -> Self {
-        let mut board = start.clone();
-        board.play(moves);
-        let reason = board.reason();
-        let best = board.winning_moves(reason.value).first().copied().or_else(|| board.stalling_move());
-        Self { board, reason, best }
-    }
+    pub(crate) before: Outcome,
 }
 
 pub(crate) struct Play {
@@ -47,21 +29,17 @@ pub(crate) struct Play {
     /// 0 for none, 1 for where to look, 2 for the move.
     pub(crate) hints: u8,
     /// `None` while it is being worked out.
-    pub(crate) now: Option<Arc<Standing>>,
-    standing: Derived<(Same<Arc<Study>>, Vec<Move>), Standing>,
+    pub(crate) now: Option<Arc<Board>>,
+    board: Derived<(Same<Arc<Study>>, Vec<Move>), Board>,
 }
 
 impl Play {
     pub(super) fn new(start: Arc<Study>, side: Option<Player>) -> Self {
-        Self { start, side, turns: Vec::new(), hints: 0, now: None, standing: Derived::default() }
-    }
-
-    pub(crate) fn mover(turn: usize) -> Player {
-        if turn.is_multiple_of(2) { Player::First } else { Player::Second }
+        Self { start, side, turns: Vec::new(), hints: 0, now: None, board: Derived::default() }
     }
 
     pub(crate) fn is_users(&self, turn: usize) -> bool {
-        self.side.is_none_or(|side| side == Self::mover(turn))
+        self.side.is_none_or(|side| side == Player::after(turn))
     }
 
     pub(crate) fn can_take_back(&self) -> bool {
@@ -69,15 +47,21 @@ impl Play {
     }
 
     /// The position to draw, which may be a move behind.
-    pub(crate) fn latest(&self) -> Option<Arc<Standing>> {
-        self.standing.latest()
+    pub(crate) fn latest(&self) -> Option<Arc<Board>> {
+        self.board.latest()
     }
 
-    /// If the move of `turn` threw a win away, the value that it left.
-    pub(crate) fn mistake(&self, turn: usize) -> Option<Wide> {
+    /// Of the work on the next state, in a game where that may take long.
+    pub(super) fn thinking(&self) -> Option<&Progress> {
+        self.board.progress().filter(|_| !self.start.case.problem.game().is_quick())
+    }
+
+    /// If the move of `turn` made things worse for its player, the outcome that it left.
+    pub(crate) fn mistake(&self, turn: usize) -> Option<Outcome> {
         let after =
-            self.turns.get(turn + 1).map(|next| next.before).or(self.now.as_ref().map(|now| now.reason.value))?;
-        (self.turns[turn].before != 0 && after != 0).then_some(after)
+            self.turns.get(turn + 1).map(|next| next.before.clone()).or_else(|| Some(self.now.as_ref()?.outcome()))?;
+        let mover = Player::after(turn);
+        (after.worth_to(mover)? < self.turns[turn].before.worth_to(mover)?).then_some(after)
     }
 
     pub(super) fn apply(&mut self, action: PlayAction) {
@@ -86,25 +70,33 @@ impl Play {
                 self.hints = (self.hints + 1).min(2);
                 return;
             }
-            (PlayAction::Start(side), _) => (self.side, self.turns) = (side, Vec::new()),
+            (PlayAction::Start(side), _) => {
+                self.side = side;
+                self.turns.clear();
+            }
             (PlayAction::TakeBack, _) => {
                 let last_own = (0..self.turns.len()).rfind(|&turn| self.is_users(turn));
                 self.turns.truncate(last_own.unwrap_or(self.turns.len()));
             }
-            (PlayAction::Play(played), Some(now)) if now.board.allows(played) => {
-                self.turns.push(Turn { played, before: now.reason.value })
+            (PlayAction::Play(played), Some(now)) if now.allows(played) => {
+                self.turns.push(Turn { played, before: now.outcome() })
             }
             (PlayAction::Play(_), _) => return,
         }
-        (self.hints, self.now) = (0, None);
+        self.hints = 0;
+        self.now = None;
     }
 
-    /// Works out the standing, and lets the opponent reply.
+    /// Works out the board, and lets the opponent reply.
     pub(super) fn update(&mut self, jobs: &Jobs) {
         while self.now.is_none() {
-            let key = (Same(self.start.clone()), self.turns.iter().map(|turn| turn.played).collect());
-            self.now = self.standing.get(jobs, key, |(start, moves)| Standing::after(&start.0.board, &moves));
-            match self.now.as_ref().and_then(|now| now.best) {
+            let key = (Same(self.start.clone()), self.turns.iter().map(|turn| turn.played).collect::<Vec<_>>());
+            self.now = self.board.get_cancelling(jobs, key, |(Same(start), moves), progress| {
+                let (problem, setup) = (start.case.problem, &start.board.setup);
+                let board = problem.game().board(setup.clone(), &moves, &Effort::until_cancelled(progress));
+                board.unwrap_or_else(|cause| Board::unsolved(setup.clone(), problem.fields(), cause))
+            });
+            match self.now.as_ref().and_then(|now| now.chosen_move()) {
                 Some(best) if !self.is_users(self.turns.len()) => self.apply(PlayAction::Play(best)),
                 _ => return,
             }
@@ -115,33 +107,36 @@ impl Play {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Case;
-    use crate::testing::{problem, random_position};
+    use crate::Problem;
+    use crate::game::{MoveRange, Verdict};
+    use crate::testing::random_case;
     use crate::tree::Random;
 
     #[test]
-    fn from_a_winning_position_the_opponent_never_loses() {
-        let (mut random, (jobs, _)) = (Random::new(15), Jobs::new(|| {}));
-        for _ in 0..150 {
-            let case = Case::new(
-                problem(random.pick(&["christmas-game", "play-on-tree"])),
-                random_position(&mut random, 14, 4),
-            );
-            let (tree, opponent) = (case.position.tree.clone(), case.winner());
-            let mut play = Play::new(Arc::new(Study::new(case, None)), Some(opponent.other()));
-            loop {
+    fn the_opponent_gets_all_that_the_position_promises() {
+        let mut random = Random::new(15);
+        let (jobs, _) = Jobs::new(|| {});
+        for problem in Problem::all().flat_map(|problem| [problem; 25]) {
+            let case = random_case(problem, &mut random, 9);
+            let promised = case.outcome().unwrap();
+            let opponent = if let Some(Verdict::Win(winner)) = promised.verdict {
+                winner
+            } else {
+                random.pick(&[Player::First, Player::Second])
+            };
+            let mut play = Play::new(Arc::new(Study::quick(case.clone(), None)), Some(opponent.other()));
+            let reached = loop {
                 play.update(&jobs);
                 let Some(now) = play.now.clone() else { continue };
-                let legal = tree.nodes().flat_map(|node| (1..=4).map(move |count| (node, count)));
-                let legal: Vec<Move> =
-                    legal.filter_map(|(node, count)| now.board.move_from(node, count).ok()).collect();
-                assert_eq!(legal.is_empty(), now.best.is_none());
-                if legal.is_empty() {
-                    break;
+                if let Some(ending) = now.ending {
+                    break Outcome::from(ending);
+                } else if play.turns.len() > 200 {
+                    break crate::game::Ending::Verdict(problem.game().info().endless).into();
                 }
-                play.apply(PlayAction::Play(random.pick(&legal)));
-            }
-            assert_eq!(Play::mover(play.turns.len()), opponent.other(), "whoever cannot move loses");
+                let legal = now.setup.nodes().flat_map(|node| now.moves_from(Some(node))).flat_map(MoveRange::each);
+                play.apply(PlayAction::Play(random.pick(&legal.collect::<Vec<_>>())));
+            };
+            assert!(reached.worth_to(opponent) >= promised.worth_to(opponent), "{case:?}");
         }
     }
 }

@@ -9,7 +9,6 @@ use super::pair::Side;
 use crate::archive::Reference;
 use crate::experiment::RevisionNumber;
 use crate::format::judge_text;
-use crate::problem::answer_of;
 use crate::stress::{Report, Trial};
 use crate::{Archive, Case, Error};
 
@@ -62,7 +61,7 @@ impl Stressing {
                     side,
                     case_number,
                     test: judge_text(&failure.cases)?.0,
-                    answer: answer_of(&failure.cases),
+                    answer: failure.answer.clone(),
                 })
             });
             Ok(Finding { exhibit: exhibit.transpose()?, report })
@@ -72,7 +71,8 @@ impl Stressing {
 
     pub(super) fn update(&mut self) {
         if let Some(Poll::Ready(outcome)) = self.job.as_ref().map(|job| job.poll(Duration::ZERO)) {
-            (self.job, self.outcome) = (None, outcome);
+            self.job = None;
+            self.outcome = outcome;
         }
     }
 }

@@ -1,11 +1,12 @@
-//! The winner at every root for a range of k, kept as bits, and what can be said about it.
+//! The verdict at every root for a range of one of the game's numbers, kept as bits, and what can be said about it.
 
 use std::ops::RangeInclusive;
 use std::sync::{Arc, OnceLock};
 
-use crate::position::K;
+use crate::format::SweepRange;
+use crate::game::{Detail, Effort, Outcome, Player, Row, Solution, Value, Verdict};
+use crate::position::{Amount, FieldInfo, FieldName};
 use crate::progress::Progress;
-use crate::solver::{Grundy, Player, Row, sweep};
 use crate::tree::NodeId;
 use crate::words::{counted, grouped, listed, named};
 use crate::{Case, Error};
@@ -13,91 +14,125 @@ use crate::{Case, Error};
 /// One bit each, so 125 MB.
 const MAX_CELLS: usize = 1_000_000_000;
 const MAX_ROWS: usize = 100_000;
+/// Where whole solutions are kept.
+const MAX_KEPT_CELLS: usize = 4_000_000;
 
 pub(crate) struct SweepRow {
     /// A bit a root, in name order, set where the second player wins.
     pub(super) losing: Vec<u64>,
     pub(crate) winning_roots: usize,
+    /// Kept where the bits do not tell every verdict, or where solving again would take long.
+    pub(super) solution: Option<Solution>,
 }
 
 impl SweepRow {
-    fn new(nodes: usize, value: impl Fn(NodeId) -> Grundy) -> Self {
+    fn new(case: &Case, row: &Row<'_>) -> Self {
+        let nodes = case.nodes();
+        let loses = |root: usize| row.verdict(NodeId::new(root)) == Some(Verdict::SECOND);
         let word = |start: usize| {
-            (start..nodes.min(start + 64))
-                .fold(0, |word, root| word | u64::from(value(NodeId::new(root)) == 0) << (root - start))
+            (start..nodes.min(start + 64)).fold(0, |word, root| word | u64::from(loses(root)) << (root - start))
         };
-        let losing: Vec<u64> = (0..nodes).step_by(64).map(word).collect();
-        Self { winning_roots: nodes - losing.iter().map(|word| word.count_ones() as usize).sum::<usize>(), losing }
+        let solution = match row {
+            Row::Solved(solution)
+                if !case.problem.game().is_quick() || !matches!(solution.detail, Detail::Grundy | Detail::Winners) =>
+            {
+                Some((*solution).clone())
+            }
+            _ => None,
+        };
+        Self { losing: (0..nodes).step_by(64).map(word).collect(), winning_roots: row.winning_roots(), solution }
     }
 
     pub(super) fn loses(&self, root: NodeId) -> bool {
         self.losing[root.index() / 64] >> (root.index() % 64) & 1 == 1
     }
 
-    pub(crate) fn winner(&self, root: NodeId) -> Player {
-        if self.loses(root) { Player::Second } else { Player::First }
+    /// Without its value, unless the solution is kept.
+    pub(crate) fn outcome(&self, root: NodeId) -> Outcome {
+        let from_bits = || Outcome::of_winner(if self.loses(root) { Player::Second } else { Player::First });
+        self.solution.as_ref().map_or_else(from_bits, |solution| solution.at(root))
+    }
+
+    /// In the verdict or, in a game of scores, in the score.
+    pub(super) fn differs(&self, root: NodeId, other: &Self, other_root: NodeId) -> bool {
+        if self.solution.is_none() && other.solution.is_none() {
+            return self.loses(root) != other.loses(other_root);
+        }
+        self.outcome(root).worth_to(Player::First) != other.outcome(other_root).worth_to(Player::First)
+    }
+
+    fn flips_to(&self, other: &Self, nodes: usize) -> usize {
+        if self.solution.is_none() && other.solution.is_none() {
+            return self.losing.iter().zip(&other.losing).map(|(a, b)| (a ^ b).count_ones() as usize).sum();
+        }
+        (0..nodes).map(NodeId::new).filter(|&root| self.differs(root, other, root)).count()
     }
 }
 
-/// Its rows fill in, from the first, while the window reads them. A game without k has one row.
+/// Its rows fill in, from the first, while the window reads them. A game without numbers has one row.
 pub(crate) struct Sweep {
     pub(crate) case: Case,
-    pub(crate) ks: RangeInclusive<K>,
+    pub(crate) range: SweepRange,
     rows: Vec<OnceLock<SweepRow>>,
     /// Set when the work has ended, also if it was cancelled.
     pub(crate) findings: OnceLock<Findings>,
 }
 
 pub(crate) struct Findings {
-    /// For each root, the rows in which the first player wins.
+    /// For each root, the rows in which the second player does not win.
     pub(super) wins: Vec<u32>,
     pub(crate) sentences: Vec<String>,
-    /// In a game without k: how many roots have each range of values.
-    pub(crate) spread: Vec<(RangeInclusive<Grundy>, usize)>,
+    /// Where there is one row: how many roots have each range of values.
+    pub(crate) spread: Vec<Bar>,
+}
+
+pub(crate) struct Bar {
+    /// A fraction counts as the next whole number away from zero.
+    pub(crate) values: RangeInclusive<Amount>,
+    pub(crate) roots: usize,
+    pub(crate) verdict: Option<Verdict>,
 }
 
 impl Sweep {
     /// Up to the diameter, or as far as takes a moment.
-    pub(crate) fn default_ks(case: &Case, diameter: usize) -> RangeInclusive<K> {
-        let last = diameter.min((100_000_000 / case.nodes()).clamp(20, 1000));
-        K::MIN..=K::new(last as u32).unwrap_or(K::MIN)
+    pub(crate) fn usual_range(case: &Case, info: &FieldInfo) -> RangeInclusive<Amount> {
+        let most_rows = if case.problem.game().is_quick() { (100_000_000 / case.nodes()).clamp(20, 1000) } else { 6 };
+        let first = case
+            .problem
+            .input()
+            .slot(info.name)
+            .map_or(1, |slot| 0.clamp(*slot.range(2).start(), *slot.range(2).end()));
+        first..=(first + case.position.tree.diameter().clamp(1, most_rows) as Amount - 1).min(*info.range.end())
     }
 
-    pub(crate) fn check(case: &Case, ks: &RangeInclusive<K>) -> Result<usize, Error> {
-        let (rows, most) = ((ks.end().get() - ks.start().get()) as usize + 1, MAX_ROWS.min(MAX_CELLS / case.nodes()));
-        match rows {
-            _ if case.k().is_none() => Ok(1),
-            _ if rows > most => {
-                Err(Error::new(format!("the map of this tree holds at most {} values of k", grouped(most))))
-            }
-            _ => Ok(rows),
-        }
+    /// Returns the number of rows.
+    pub(crate) fn check(case: &Case, range: &SweepRange) -> Result<usize, Error> {
+        let Some((name, numbers)) = range else { return Ok(1) };
+        case.problem.number(name)?;
+        let cells = if case.problem.game().is_quick() { MAX_CELLS } else { MAX_KEPT_CELLS };
+        let most = MAX_ROWS.min(cells / case.nodes()).max(20);
+        let rows = usize::try_from(numbers.end() - numbers.start() + 1).ok().filter(|&rows| rows <= most);
+        rows.ok_or_else(|| Error::new(format!("the map of this tree holds at most {} values of {name}", grouped(most))))
     }
 
-    pub(super) fn new(case: Case, ks: RangeInclusive<K>) -> Result<Arc<Self>, Error> {
-        let rows = (0..Self::check(&case, &ks)?).map(|_| OnceLock::new()).collect();
-        Ok(Arc::new(Self { case, ks, rows, findings: OnceLock::new() }))
+    pub(super) fn new(case: Case, range: SweepRange) -> Result<Arc<Self>, Error> {
+        let rows = (0..Self::check(&case, &range)?).map(|_| OnceLock::new()).collect();
+        Ok(Arc::new(Self { case, range, rows, findings: OnceLock::new() }))
     }
 
     pub(super) fn fill(&self, progress: &Progress) {
-        let nodes = self.case.nodes();
         progress.start(self.rows.len());
-        if self.case.k().is_none() {
-            self.rows[0].get_or_init(|| SweepRow::new(nodes, |root| self.case.solution().at(root)));
-        } else {
+        if let Some((field, numbers)) = self.range.clone() {
             let accept = |row: SweepRow| {
+                progress.is_cancelled().then_some(()).map_or(Ok(()), Err)?;
                 self.rows[progress.done()].get_or_init(|| row);
                 progress.advance();
-                if progress.is_cancelled() { Err(()) } else { Ok(()) }
+                Ok::<(), ()>(())
             };
-            sweep(
-                &self.case.position,
-                self.ks.clone(),
-                1,
-                |row: &Row<'_>| SweepRow::new(nodes, |root| row.at(root)),
-                accept,
-            )
-            .ok();
+            let case = self.case.with_effort(Effort::until_cancelled(progress));
+            case.sweep_over(field, numbers, 1, |_, row| SweepRow::new(&case, row), accept).ok();
+        } else {
+            self.rows[0].get_or_init(|| SweepRow::new(&self.case, &Row::Solved(self.case.solution())));
         }
         self.findings.get_or_init(|| self.find());
     }
@@ -114,30 +149,42 @@ impl Sweep {
         self.rows.get(index)?.get()
     }
 
-    pub(crate) fn k_of(&self, row: usize) -> K {
-        self.ks.start().saturating_add(row as u32)
+    pub(crate) fn field(&self) -> Option<FieldName> {
+        self.range.as_ref().map(|(name, _)| *name)
     }
 
-    pub(crate) fn row_of(&self, k: K) -> Option<usize> {
-        if self.case.k().is_none() {
-            Some(0)
-        } else {
-            self.ks.contains(&k).then(|| (k.get() - self.ks.start().get()) as usize)
-        }
+    pub(crate) fn number_of(&self, row: usize) -> Option<(FieldName, Amount)> {
+        self.range.as_ref().map(|(name, numbers)| (*name, numbers.start() + row as Amount))
     }
 
-    /// How the winner at one root depends on k, in words.
+    /// `k 3`.
+    pub(crate) fn label_of(&self, row: usize) -> String {
+        self.number_of(row).map_or(String::new(), |(name, number)| format!("{name} {}", grouped(number)))
+    }
+
+    pub(crate) fn row_of(&self, case: &Case) -> Option<usize> {
+        let Some((name, numbers)) = &self.range else { return Some(0) };
+        let number = case.position.number(name);
+        numbers.contains(&number).then(|| (number - numbers.start()) as usize)
+    }
+
+    /// How the outcome at one root depends on the number, in words.
     pub(crate) fn flips_at(&self, root: NodeId) -> Option<String> {
         let flips = |&row: &usize| {
-            self.row(row - 1).zip(self.row(row)).is_some_and(|(above, own)| above.loses(root) != own.loses(root))
+            self.row(row - 1).zip(self.row(row)).is_some_and(|(above, own)| above.differs(root, own, root))
         };
-        let ks: Vec<K> = (1..self.rows()).filter(flips).map(|row| self.k_of(row)).collect();
-        let name = self.case.position.tree.name(root);
-        (!ks.is_empty()).then(|| format!("At root {name} the winner flips at k {}.", listed(ks.iter(), 5)))
+        let numbers: Vec<Amount> =
+            (1..self.rows()).filter(flips).filter_map(|row| Some(self.number_of(row)?.1)).collect();
+        let (name, field) = (self.case.position.tree.name(root), self.field()?);
+        let what = if self.row(0)?.outcome(root).verdict.is_some() { "winner flips" } else { "score changes" };
+        (!numbers.is_empty()).then(|| format!("At root {name} the {what} at {field} {}.", listed(numbers.iter(), 5)))
     }
 
-    pub(super) fn counts(&self) -> Vec<(K, usize)> {
-        (0..).map_while(|index| Some((self.k_of(index), self.row(index)?.winning_roots))).collect()
+    pub(super) fn counts(&self) -> Vec<(Amount, usize)> {
+        let has_count = |row: &&SweepRow| row.solution.as_ref().is_none_or(Solution::has_every_verdict);
+        (0..)
+            .map_while(|index| Some((self.number_of(index)?.1, self.row(index).filter(has_count)?.winning_roots)))
+            .collect()
     }
 
     fn find(&self) -> Findings {
@@ -149,62 +196,103 @@ impl Sweep {
                 roots.iter_mut().enumerate().for_each(|(bit, wins)| *wins -= (word >> bit & 1) as u32);
             }
         }
-        let roots_with = |count: usize| {
-            let roots: Vec<NodeId> = tree.nodes().filter(|&root| wins[root] as usize == count).collect();
+        let roots_where = |holds: &dyn Fn(NodeId) -> bool| {
+            let roots: Vec<NodeId> = tree.nodes().filter(|&root| holds(root)).collect();
             match roots.len() {
                 0 => None,
                 all if all == tree.node_count() => Some("every root".to_owned()),
                 _ => Some(named("root", roots.iter().map(|&root| tree.name(root)), 6)),
             }
         };
-        if self.case.k().is_none() {
-            let values = self.case.solution().values();
-            let (least, most) =
-                values.iter().fold((Grundy::MAX, 0), |(least, most), &value| (least.min(value), most.max(value)));
-            let losing = roots_with(0).map_or("The first player wins at every root.".to_owned(), |roots| {
-                format!("The second player wins at {roots}.")
+        let kept = || rows.iter().filter_map(|row| row.solution.as_ref());
+        let gap = kept().find(|solution| !solution.has_every_root()).map(|solution| {
+            solution
+                .fault()
+                .map_or("Only one root is solved: the others would take too long.".to_owned(), Error::sentence)
+        });
+        let Some(field) = self.field() else {
+            let solution = self.case.solution();
+            let verdicts = [Verdict::SECOND, Verdict::Draw].map(|verdict| {
+                let roots = roots_where(&|root| solution.verdict(root) == Some(verdict))?;
+                Some(crate::words::sentence(format!("{} at {roots}", verdict.clause())))
             });
+            let values = || tree.nodes().filter_map(|root| solution.at(root).value);
+            let by_size = |a: &Value, b: &Value| a.approximately().total_cmp(&b.approximately());
+            let ends = values().min_by(by_size).zip(values().max_by(by_size)).filter(|_| gap.is_none());
+            let run = ends.map(|(least, most)| format!("The values run from {} to {}.", least.brief(), most.brief()));
+            let always = solution.one_sidedness().filter(|_| solution.winning_roots() > 0);
+            let spread = if gap.is_none() { spread(solution) } else { Vec::new() };
             return Findings {
-                sentences: vec![losing, format!("The values run from {least} to {most}.")],
-                spread: spread(values, least, most),
+                sentences: [gap, always].into_iter().chain(verdicts).chain([run]).flatten().collect(),
+                spread,
                 wins,
             };
-        }
-        let flips = rows
-            .windows(2)
-            .map(|pair| pair[0].losing.iter().zip(&pair[1].losing).map(|(a, b)| (a ^ b).count_ones() as usize).sum());
-        let most_flips =
-            flips.enumerate().rev().max_by_key(|&(_, flips): &(usize, usize)| flips).filter(|&(_, flips)| flips > 0);
-        let always = |player: Player, count: usize| {
-            Some(format!("For every k here the {} player wins at {}.", player.word(), roots_with(count)?))
+        };
+        let flips = rows.windows(2).map(|pair| pair[0].flips_to(pair[1], tree.node_count()));
+        let most_flips = flips.enumerate().rev().max_by_key(|&(_, flips)| flips).filter(|&(_, flips)| flips > 0);
+        let always = |verdict: Verdict, count: usize| {
+            let holds = |root: NodeId| {
+                wins[root] as usize == count && kept().all(|solution| solution.verdict(root) == Some(verdict))
+            };
+            Some(format!(
+                "For every {field} here {} at {}.",
+                verdict.clause(),
+                roots_where(&holds).filter(|_| !rows.is_empty())?
+            ))
         };
         let sentences = [
-            (rows.len() < self.rows()).then(|| format!("Stopped after k {}.", self.k_of(rows.len().saturating_sub(1)))),
+            gap,
+            (rows.len() < self.rows()).then(|| format!("Stopped before {}.", self.label_of(rows.len()))),
             most_flips.map(|(row, flips)| {
                 format!(
-                    "The largest change is from k {} to k {}: {} flipped.",
-                    self.k_of(row),
-                    self.k_of(row + 1),
+                    "The largest change is from {} to {}: {} flipped.",
+                    self.label_of(row),
+                    self.label_of(row + 1),
                     counted(flips, "root")
                 )
             }),
-            always(Player::First, rows.len()),
-            always(Player::Second, 0),
-            Some(format!("From k {} on, no move exists at any root.", tree.diameter() + 1)),
+            always(Verdict::FIRST, rows.len()),
+            always(Verdict::SECOND, 0),
+            (self.case.problem.game().info().range_remark)(&self.case.position),
         ];
         Findings { sentences: sentences.into_iter().flatten().collect(), spread: Vec::new(), wins }
     }
 }
 
-/// Zero gets a bar of its own, since it alone loses.
-fn spread(values: &[Grundy], least: Grundy, most: Grundy) -> Vec<(RangeInclusive<Grundy>, usize)> {
-    const BARS: Grundy = 24;
-    let first = least.max(1);
-    let width = most.saturating_sub(first) / BARS + 1;
-    let ranges = (first..=most).step_by(width as usize).map(|start| start..=most.min(start + width - 1));
-    let mut bars: Vec<_> = std::iter::once(0..=0).chain(ranges).map(|range| (range, 0)).collect();
-    for &value in values {
-        bars[value.checked_sub(first).map_or(0, |above| above / width + 1) as usize].1 += 1;
+/// Zero gets a bar of its own, since the verdict turns on it.
+fn spread(solution: &Solution) -> Vec<Bar> {
+    const BARS: Amount = 24;
+    let whole = |value: Value| match value {
+        Value::Grundy(value) => value,
+        Value::Score(score) => score.into(),
+        Value::Number(number) => {
+            Amount::from(number.sign() as i8) * (number.approximately().abs().ceil() as Amount).max(1)
+        }
+    };
+    let roots = || {
+        (0..solution.values().len())
+            .map(NodeId::new)
+            .filter_map(|root| Some((whole(solution.at(root).value?), solution.verdict(root))))
+    };
+    let Some((least, most)) = roots().map(|root| root.0).min().zip(roots().map(|root| root.0).max()) else {
+        return Vec::new();
+    };
+    let width = (most - least) / BARS + 1;
+    let start_of =
+        |value: Amount| if value > 0 { 1 + (value - 1) / width * width } else { value.div_euclid(width) * width };
+    let end_of = |start: Amount| if start == 0 { 0 } else { start + width - 1 };
+    let starts =
+        std::iter::successors(Some(start_of(least)), |&start| Some(end_of(start) + 1).filter(|&next| next <= most));
+    let zero = (least > 0 && solution.detail == Detail::Grundy).then_some(0);
+    let mut bars: Vec<Bar> = zero
+        .into_iter()
+        .chain(starts)
+        .map(|start| Bar { values: start..=end_of(start), roots: 0, verdict: None })
+        .collect();
+    for (value, verdict) in roots() {
+        let index = bars.partition_point(|bar| *bar.values.end() < value);
+        bars[index].roots += 1;
+        bars[index].verdict = verdict;
     }
     bars
 }

@@ -1,6 +1,5 @@
 //! Work that the user starts and the status line shows: imports, checks, and whatever writes a file.
 
-use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::task::Poll;
@@ -11,8 +10,7 @@ use super::jobs::Job;
 use super::{Notice, Study, Workbench};
 use crate::archive::Reference;
 use crate::experiment::Details;
-use crate::format::{Batch, Format, sweep_csv, write_whole};
-use crate::position::K;
+use crate::format::{Batch, Format, SweepRange, sweep_csv, write_whole};
 use crate::progress::Progress;
 use crate::stress::write_pack;
 use crate::words::counted;
@@ -41,7 +39,7 @@ pub(crate) enum Output {
     Fixture(ExperimentId),
     /// A case as it is on the screen, with no history.
     Case(Details, Case, Format),
-    Sweep(Case, RangeInclusive<K>),
+    Sweep(Case, SweepRange),
     Pack(Problem, u64),
     Backup,
 }
@@ -51,7 +49,10 @@ impl Output {
     fn write(self, archive: &Path, path: &Path, progress: &Progress) -> Result<String, Error> {
         let notes = match self {
             Self::Case(details, case, format) => write_whole(path, |out| format.write(&details, &case, out))?,
-            Self::Sweep(case, ks) => write_whole(path, |out| sweep_csv(&case, ks, out, progress).map(|()| Vec::new()))?,
+            Self::Sweep(case, range) => write_whole(path, |out| {
+                sweep_csv(&case.with_effort(crate::game::Effort::until_cancelled(progress)), range, out, progress)
+                    .map(|()| Vec::new())
+            })?,
             Self::Backup => Archive::join(archive)?.back_up(path, progress).map(|()| Vec::new())?,
             Self::Pack(problem, seed) => {
                 let tests = counted(write_pack(problem, &problem.entry().limits, seed, path, progress)?, "test");

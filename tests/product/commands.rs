@@ -18,7 +18,11 @@ fn solve_moves_and_sweep_print_what_is_promised_and_open_no_archive() {
         "1 0 1\n"
     );
     assert_eq!(sandbox.ok("--archive other solve three.in --k 3"), "0 0 0\n");
-    let roots = json!([{"node": "1", "grundy": 2}, {"node": "2", "grundy": 0}, {"node": "3", "grundy": 2}]);
+    let roots = json!([
+        {"node": "1", "grundy": 2, "winner": "first", "value": "2"},
+        {"node": "2", "grundy": 0, "winner": "second", "value": "0"},
+        {"node": "3", "grundy": 2, "winner": "first", "value": "2"},
+    ]);
     check_keys(
         &sandbox.json("solve three.in")[0],
         &json!({"nodes": 3, "k": 1, "answer": "1 0 1", "winning_roots": 2, "roots": roots}),

@@ -6,6 +6,7 @@ mod docs;
 #[cfg(unix)]
 mod faults;
 #[cfg(unix)]
+mod games;
 mod outputs;
 mod pinned;
 #[cfg(unix)]

@@ -98,9 +98,12 @@ fn control_characters_never_reach_the_terminal() {
     sandbox.write("odd.ron", fixture);
     sandbox.ok("import odd.ron");
     assert_eq!(sandbox.column("history 1", "change")[0], "a\u{9b}2J\u{7f}");
-    for line in
-        ["history 1 --json", "history 1", "pack a\u{1b}[2J --problem game-on-tree --max-nodes 9", "solve --k \u{9b}2J"]
-    {
+    for line in [
+        "history 1 --json",
+        "history 1",
+        "pack a\u{1b}[2J --problem game-on-tree --max-nodes 9",
+        "solve three.in --k \u{9b}2J",
+    ] {
         let ran = sandbox.run(line);
         let printed = ran.out + &ran.err;
         assert!(printed.contains("2J") && !printed.contains(|c: char| c.is_control() && c != '\n'), "{printed:?}");

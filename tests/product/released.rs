@@ -45,3 +45,79 @@ fn the_archive_and_the_fixture_of_format_1_open_whole() {
         }
     }
 }
+
+/// With the archive of format 1, grown by `copies` of one experiment so that its upgrade takes a while.
+fn with_old_archive(copies: usize) -> Sandbox {
+    let sandbox = Sandbox::new();
+    std::fs::copy(
+        Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/released/format-1/archive.sqlite"),
+        sandbox.archive(),
+    )
+    .unwrap();
+    let grow = format!(
+        "PRAGMA journal_mode = WAL; WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < {copies})
+        INSERT INTO tags SELECT 2, printf('%0200d', i) FROM n"
+    );
+    sandbox.sql().execute_batch(&grow).unwrap();
+    sandbox
+}
+
+fn version_of(sandbox: &Sandbox, name: &str) -> i64 {
+    rusqlite::Connection::open(sandbox.path(name))
+        .unwrap()
+        .query_row("PRAGMA user_version", [], |row| row.get(0))
+        .unwrap()
+}
+
+#[test]
+fn what_fits_version_1_exports_the_same_bytes() {
+    let sandbox = with_old_archive(1);
+    let released =
+        std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/released/format-1/fixture.ron"))
+            .unwrap();
+    assert_eq!(sandbox.ok("export 1 --format ron"), released);
+    assert_eq!(
+        [version_of(&sandbox, "archive.sqlite"), version_of(&sandbox, "archive.sqlite.format-1.backup")],
+        [2, 1]
+    );
+    // The backup is read as it is, and stays in the old format.
+    let before = sandbox.bytes("archive.sqlite.format-1.backup");
+    assert_eq!(sandbox.ok("export 1 --format ron --archive archive.sqlite.format-1.backup"), released);
+    sandbox.ok("verify --archive archive.sqlite.format-1.backup");
+    assert_eq!(sandbox.bytes("archive.sqlite.format-1.backup"), before);
+}
+
+#[test]
+fn programs_that_upgrade_at_once_make_one_backup() {
+    let sandbox = with_old_archive(5000);
+    let rivals =
+        [(); 4].map(|()| sandbox.command("edit 1 --add-leaf 1").stdout(std::process::Stdio::null()).spawn().unwrap());
+    assert!(rivals.into_iter().all(|mut rival| rival.wait().unwrap().success()));
+    let backups: Vec<_> = sandbox.names_in(".").into_iter().filter(|name| name.contains("backup")).collect();
+    assert_eq!(
+        (backups, version_of(&sandbox, "archive.sqlite.format-1.backup")),
+        (vec!["archive.sqlite.format-1.backup".to_owned()], 1)
+    );
+    sandbox.ok("verify");
+}
+
+#[test]
+fn an_upgrade_that_is_killed_at_any_point_loses_nothing() {
+    let whole = with_old_archive(5000);
+    let started = std::time::Instant::now();
+    let exported = whole.ok("export 1 --format ron");
+    let took = started.elapsed();
+    for tenth in 0..10 {
+        let sandbox = with_old_archive(5000);
+        let mut upgrading = sandbox.command("export 1 --format ron --out out.ron").spawn().unwrap();
+        std::thread::sleep(took * tenth / 10);
+        upgrading.kill().unwrap();
+        upgrading.wait().unwrap();
+        assert_eq!(sandbox.ok("export 1 --format ron"), exported);
+        assert_eq!(
+            sandbox.sql().query_row("SELECT count(*) FROM tags WHERE length(tag) = 200", [], |row| row.get(0)),
+            Ok(5000)
+        );
+        assert_eq!(version_of(&sandbox, "archive.sqlite.format-1.backup"), 1);
+    }
+}

@@ -1,5 +1,6 @@
 //! The drawing of a tree, and how it is moved through.
 
+mod edges;
 mod paint;
 mod sight;
 
@@ -12,10 +13,10 @@ use sight::Sight;
 use super::camera::{Camera, Zoom, arrow_keys, direction};
 use super::theme::Palette;
 use super::widgets::{faint, focus_ring_after_tab, strong};
-use crate::solver::Move;
+use crate::game::{Board, Move};
 use crate::tree::{Arrangement, Name, NodeId};
 use crate::words::grouped;
-use crate::workbench::{Scene, Side, Standing};
+use crate::workbench::{Scene, Side};
 
 /// Pixels between neighbours: at most when fitted, at most when zoomed in, and enough to read a node.
 const FITTED_AT_MOST: f64 = 104.0;
@@ -31,8 +32,8 @@ const GLIDE_SECONDS: f64 = 0.22;
 pub(super) struct Marks<'a> {
     pub(super) selected: Option<NodeId>,
     pub(super) pointed: Option<Move>,
-    /// A game in progress, whose piles and deletions replace the scene's.
-    pub(super) standing: Option<&'a Standing>,
+    /// A game in progress, whose look replaces the scene's.
+    pub(super) played: Option<&'a Board>,
     pub(super) side: Option<&'a Side>,
     pub(super) hides_answers: bool,
     pub(super) has_rulers: bool,
@@ -44,6 +45,8 @@ pub(super) struct Marks<'a> {
 pub(super) struct Touch {
     pub(super) response: Response,
     pub(super) hovered: Option<NodeId>,
+    /// The lower end of the edge that is pointed at, if no node is.
+    pub(super) hovered_edge: Option<NodeId>,
     /// A click or an arrow key. `Some(None)` is a click on the background.
     pub(super) selected: Option<Option<NodeId>>,
     /// A node, and the one that it was dragged onto.
@@ -113,6 +116,8 @@ impl Canvas {
         }
         let hovered =
             ui.pointer_latest_pos().filter(|_| response.contains_pointer()).and_then(|pointer| sight.node_at(pointer));
+        let pointer = ui.pointer_latest_pos().filter(|_| response.contains_pointer() && hovered.is_none());
+        let hovered_edge = pointer.and_then(|pointer| sight.edge_at(pointer));
         Brush {
             painter: ui.painter_at(view),
             palette: Palette::of(ui),
@@ -133,7 +138,12 @@ impl Canvas {
         self.shown = Some((scene.clone(), camera));
         let is_clicked = response.clicked_by(egui::PointerButton::Primary) || response.secondary_clicked();
         Touch {
-            selected: walked.map(Some).or(is_clicked.then_some(hovered)),
+            hovered_edge,
+            selected: match walked {
+                Some(node) => Some(Some(node)),
+                None if is_clicked => Some(hovered.or(hovered_edge)),
+                None => None,
+            },
             dropped: dropped.map(Into::into),
             hovered,
             response,
@@ -175,7 +185,7 @@ impl Canvas {
             camera = fit();
         }
         self.glide = (scene.study.case.nodes() <= MOST_GLIDING).then(|| {
-            let rooted = &scene.study.board.rooted;
+            let rooted = &scene.study.board.setup.rooted;
             let offset = |node: NodeId| {
                 Some(rooted.ancestors(node).find_map(old_place)? - camera.place(scene.drawing.point_of(node)?))
             };
@@ -202,8 +212,10 @@ impl Canvas {
             let slot = reached.or(selected).and_then(|node| drawing.slot_of(node)).filter(|_| key != Key::Home).map_or(
                 0,
                 |slot| {
-                    let (level, children) =
-                        (drawing.level(drawing.depth_of(slot)), scene.study.board.rooted.children(drawing.nodes[slot]));
+                    let (level, children) = (
+                        drawing.level(drawing.depth_of(slot)),
+                        scene.study.board.setup.rooted.children(drawing.nodes[slot]),
+                    );
                     match key {
                         Key::ArrowUp => drawing.parent[slot] as usize,
                         Key::ArrowLeft => slot.saturating_sub(1).max(level.start),
@@ -295,16 +307,14 @@ fn name_figures(ui: &Ui, canvas: &Response, scene: &Scene, sight: &Sight) {
 }
 
 fn describe(ui: &mut Ui, scene: &Scene, node: NodeId, marks: &Marks<'_>) {
-    let (study, board) = (&scene.study, marks.standing.map_or(&scene.study.board, |standing| &standing.board));
+    let study = &scene.study;
+    let look = &marks.played.unwrap_or(&study.board).look;
     ui.label(strong(format!("Node {}", study.name(node))));
-    let number = match board.numbers_are_piles() {
-        true => format!(" · pile {}", board.number(node)),
-        false if marks.hides_answers => String::new(),
-        false => format!(" · subtree worth {}", board.number(node)),
-    };
-    faint(ui, format!("depth {}{number}", grouped(board.rooted.depth(node))));
-    if !marks.hides_answers && marks.standing.is_none() {
-        let solution = study.case.solution();
-        faint(ui, format!("As root: {} player wins, value {}", solution.winner(node).word(), solution.at(node)));
+    let label = look.node_labels.get(node).filter(|_| !(look.labels_are_answers && marks.hides_answers));
+    let label =
+        label.map_or(String::new(), |label| format!(" · {} {}", look.label_title, crate::words::elided(&label, 200)));
+    faint(ui, format!("depth {}{label}", grouped(study.rooted().depth(node))));
+    if !marks.hides_answers && marks.played.is_none() {
+        faint(ui, format!("As root {}", study.case.solution().at(node).describe()));
     }
 }

@@ -1,11 +1,10 @@
 //! Paints what is in sight.
 
-use egui::epaint::QuadraticBezierShape;
-use egui::{Align2, Color32, Mesh, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, Vec2, pos2, vec2};
+use egui::{Align2, Color32, Mesh, Painter, Pos2, Rect, Stroke, StrokeKind, Vec2, pos2, vec2};
 
 use super::Marks;
-use super::sight::{Figure, Sight, clipped};
-use crate::solver::{Board, Move, Player, Reason};
+use super::sight::{Figure, Sight};
+use crate::game::{Board, Move, Reason, Role, Value, Verdict};
 use crate::tree::{Arrangement, NodeId};
 use crate::ui::camera::{Camera, round_up};
 use crate::ui::theme::{Palette, bold, regular};
@@ -27,17 +26,27 @@ pub(super) struct Brush<'a> {
 }
 
 impl Brush<'_> {
-    fn board(&self) -> &Board {
-        self.marks.standing.map_or(&self.scene.study.board, |standing| &standing.board)
+    pub(super) fn board(&self) -> &Board {
+        self.marks.played.unwrap_or(&self.scene.study.board)
     }
 
-    fn reason(&self) -> &Reason {
-        self.marks.standing.map_or(&self.scene.study.reason, |standing| &standing.reason)
+    pub(super) fn shown_reason(&self) -> Option<&Reason> {
+        self.board().reason().filter(|_| !self.marks.hides_answers)
+    }
+
+    /// Its colour as root: the winner's, or its place on the scale of scores.
+    fn colour_of(&self, node: NodeId) -> Color32 {
+        let study = &self.scene.study;
+        match (study.scores, study.scores.and_then(|_| study.case.solution().at(node).value)) {
+            _ if !self.shows_winners() => self.palette.weak,
+            (Some(ends), Some(Value::Score(score))) => self.palette.score(score as f64, ends.map(|end| end as f64)),
+            _ => self.palette.verdict(study.case.solution().verdict(node)),
+        }
     }
 
     /// During play the winner at other roots is beside the point.
     fn shows_winners(&self) -> bool {
-        !self.marks.hides_answers && self.marks.standing.is_none()
+        !self.marks.hides_answers && self.marks.played.is_none()
     }
 
     pub(super) fn paint(&self) {
@@ -45,6 +54,7 @@ impl Brush<'_> {
         self.links();
         self.crowds();
         self.sight.figures.iter().for_each(|figure| self.figure(figure));
+        self.tokens();
         let in_crowd = self.marks.selected.filter(|&node| self.sight.figure_of(node).is_none());
         if let Some(at) = in_crowd.and_then(|node| self.place_of(node)) {
             self.painter.circle_stroke(at, 6.0, Stroke::new(2.0, self.palette.text));
@@ -54,7 +64,7 @@ impl Brush<'_> {
         }
     }
 
-    fn place_of(&self, node: NodeId) -> Option<Pos2> {
+    pub(super) fn place_of(&self, node: NodeId) -> Option<Pos2> {
         self.sight
             .figure_of(node)
             .map(|figure| figure.at)
@@ -69,12 +79,13 @@ impl Brush<'_> {
         let label = |y: f32, text: String| {
             self.painter.text(pos2(view.left() + 14.0, y), Align2::LEFT_TOP, text, regular(11.5), self.palette.weak)
         };
-        let k = self.board().step_height().map(|k| k.get() as usize).filter(|&k| k as f64 * height >= 7.0);
+        let steps = self.board().look.steps.filter(|_| !self.marks.hides_answers);
+        let k = steps.map(|steps| steps.height).filter(|&k| k as f64 * height >= 7.0);
         for (k, step) in
             k.into_iter().flat_map(|k| (levels.start / k..levels.end.div_ceil(k)).map(move |step| (k, step)))
         {
             let (from, to) = ((step * k) as f64 - 0.5, ((step + 1) * k).min(self.scene.drawing.levels()) as f64 - 0.5);
-            let counts = step % 2 == 1;
+            let counts = steps.is_some_and(|steps| step % 2 == steps.counting);
             if is_radial && counts && to * height < 4000.0 {
                 self.annulus(from * height, to * height);
             } else if !is_radial && counts {
@@ -117,25 +128,6 @@ impl Brush<'_> {
         self.painter.add(mesh);
     }
 
-    fn links(&self) {
-        let palette = self.palette;
-        let is_busy = self.sight.links.len() > 400;
-        self.painter.extend(self.sight.links.iter().map(|link| {
-            let [parent, child] = link.nodes;
-            let edge = [parent.min(child), parent.max(child)];
-            let stroke = if self.marks.side.is_some_and(|side| side.own_edges.contains(&edge)) {
-                Stroke::new(2.5, palette.mark)
-            } else if self.is_faded(child) {
-                Stroke::new(1.0, palette.line)
-            } else if link.is_in_crowd || is_busy {
-                Stroke::new(1.0, palette.tint(palette.edge, 0.6))
-            } else {
-                Stroke::new(1.2, palette.edge)
-            };
-            Shape::line_segment(link.ends, stroke)
-        }));
-    }
-
     /// A crowd is split between the winners' colours. The rarer keeps a pixel, even as one among thousands.
     fn crowds(&self) {
         let mut mesh = Mesh::default();
@@ -149,42 +141,55 @@ impl Brush<'_> {
                 mesh.add_triangle(first + 1, first + 2, first + 3);
             };
             let (all, pixel) = (crowd.slots.len(), 1.0 / crowd.across.length().max(2.0));
-            match self.scene.losing_among(crowd.slots.clone()) {
-                _ if !self.shows_winners() => stripe(0.0, 1.0, self.palette.weak),
-                0 => stripe(0.0, 1.0, self.palette.first),
-                losing if losing == all => stripe(0.0, 1.0, self.palette.second),
-                losing => {
-                    let winning = (1.0 - losing as f32 / all as f32).clamp(pixel, 1.0 - pixel);
-                    stripe(0.0, winning, self.palette.first);
-                    stripe(winning, 1.0, self.palette.second);
-                }
+            let [winning, losing] = self.scene.wins_among(crowd.slots.clone());
+            if !self.shows_winners() || winning + losing == 0 {
+                stripe(0.0, 1.0, self.colour_of(self.scene.drawing.nodes[crowd.slots.start]));
+                continue;
+            }
+            let rest = self.scene.study.case.solution().has_every_verdict().then_some(Verdict::Draw);
+            let parts =
+                [(winning, Some(Verdict::FIRST)), (all - winning - losing, rest), (losing, Some(Verdict::SECOND))];
+            let width = |count: usize| if count == 0 { 0.0 } else { (count as f32 / all as f32).max(pixel) };
+            let total: f32 = parts.iter().map(|&(count, _)| width(count)).sum();
+            let mut from = 0.0;
+            for (count, verdict) in parts.into_iter().filter(|&(count, _)| count > 0) {
+                stripe(from, from + width(count) / total, self.palette.verdict(verdict));
+                from += width(count) / total;
             }
         }
         self.painter.add(mesh);
     }
 
     /// Deleted in play, or about to be by the move that is pointed at.
-    fn is_faded(&self, node: NodeId) -> bool {
-        let below = |top: NodeId| self.board().rooted.ancestors(node).take(64).any(|above| above == top);
-        self.board().is_gone(node) || matches!(self.marks.pointed, Some(Move::Delete(top)) if below(top))
+    pub(super) fn is_faded(&self, node: NodeId) -> bool {
+        let below = |top: NodeId| self.board().setup.rooted.ancestors(node).take(64).any(|above| above == top);
+        let look = &self.board().look;
+        look.is_gone(node) || matches!(self.marks.pointed, Some(Move::At(top)) if look.moves_cut && below(top))
     }
 
     fn figure(&self, figure: &Figure) {
         let (palette, study, &Figure { node, at, radius, room }) = (self.palette, &self.scene.study, figure);
-        let winner = self.shows_winners().then(|| study.case.solution().winner(node));
-        let strength = if self.board().is_gone(node) {
+        let shape = study.case.solution().verdict(node).filter(|_| self.shows_winners());
+        let strength = if self.board().look.is_gone(node) {
             0.25
         } else if self.is_faded(node) {
             0.6
         } else {
             1.0
         };
-        let colour = palette.tint(winner.map_or(palette.weak, |winner| palette.player(winner)), strength);
-        let (shape, is_root) = (winner.unwrap_or(Player::First), node == study.case.position.root);
-
+        let colour = palette.tint(self.colour_of(node), strength);
+        let is_root =
+            node == study.case.position.root && self.marks.played.is_none_or(|board| board.look.tokens.is_empty());
+        let solid = match self.board().look.node_role(node) {
+            Role::Owned(owner) => Some(palette.player(owner)),
+            Role::Fixed => Some(palette.text),
+            _ => is_root.then_some(colour),
+        };
+        let shape =
+            if let Role::Owned(owner) = self.board().look.node_role(node) { Some(Verdict::Win(owner)) } else { shape };
         let font = bold((radius * 0.76).round().max(9.0));
         let letters = ((room[0].min(room[1]).min(150.0) - 8.0) / (font.size * 0.64)) as usize;
-        let ink = if is_root { palette.centre } else { palette.tint(palette.text, strength) };
+        let ink = solid.map_or(palette.tint(palette.text, strength), |_| palette.centre);
         let name = (radius >= LABELLED_RADIUS).then(|| study.name(node).to_string());
         let name = name.and_then(|name| {
             if name.chars().count() <= letters.max(2) {
@@ -196,8 +201,17 @@ impl Brush<'_> {
         let label = name.map(|name| self.painter.layout_no_wrap(name, font, ink));
         let half_width = label.as_ref().map_or(0.0, |label| label.size().x / 2.0 + radius * 0.3).max(radius);
         let rect = Rect::from_center_size(at, 2.0 * vec2(half_width, radius));
-        if radius < 4.5 || is_root {
-            glyph(&self.painter, rect, shape, colour, Stroke::NONE);
+        let look = &self.board().look;
+        if self.shown_reason().is_some_and(|reason| reason.has(node)) && look.node_labels.get(node).is_none() {
+            glyph(&self.painter, rect.expand((radius * 0.4).max(2.5)), shape, palette.glow, Stroke::NONE);
+        }
+        if radius < 4.5 || solid.is_some() {
+            let rim = if solid == Some(palette.text) && self.shows_winners() {
+                Stroke::new(2.5, colour)
+            } else {
+                Stroke::NONE
+            };
+            glyph(&self.painter, rect, shape, solid.unwrap_or(colour), rim);
         } else {
             let fill = if self.hovered == Some(node) { palette.hovered } else { palette.centre };
             glyph(&self.painter, rect, shape, fill, Stroke::new((radius / 8.0).clamp(1.2, 2.0), colour));
@@ -210,9 +224,9 @@ impl Brush<'_> {
         } else if self.marks.selected == Some(node) {
             glyph(&self.painter, rect.expand(4.0), shape, Color32::TRANSPARENT, Stroke::new(2.0, palette.text));
         }
-        if radius >= LABELLED_RADIUS && !self.board().is_gone(node) {
+        if radius >= LABELLED_RADIUS && !self.board().look.is_gone(node) {
             self.badge(figure, rect);
-            let children = study.board.rooted.children(node);
+            let children = study.board.setup.rooted.children(node);
             if children.first().is_some_and(|&child| self.scene.drawing.slot_of(child).is_none()) {
                 self.pill(
                     rect.center_bottom() + vec2(0.0, 13.0),
@@ -224,23 +238,42 @@ impl Brush<'_> {
         }
     }
 
-    /// The node's pile or its subtree's value, lit if it is a term of the position's value.
+    /// A flag above each token's node. It stays as large on a tree too large to read, where it is all the more needed.
+    fn tokens(&self) {
+        let tokens = &self.board().look.tokens;
+        for (index, token) in tokens.iter().enumerate() {
+            let Some(at) = self.place_of(token.node).filter(|&at| self.camera.view.contains(at)) else { continue };
+            let radius = self.sight.figure_of(token.node).map_or(2.0, |figure| figure.radius);
+            let below = tokens[..index].iter().filter(|other| other.node == token.node).count() as f32;
+            let fill = token.owner.map_or(self.palette.text, |owner| self.palette.player(owner));
+            let label = self.painter.layout_no_wrap(elided(token.label, 10), bold(11.0), self.palette.centre);
+            let corner = at + vec2(-0.55, -0.75) * radius - vec2(0.0, 19.0 * below);
+            let rect = Align2::RIGHT_BOTTOM.anchor_size(corner, label.size() + vec2(12.0, 4.0));
+            let rounding = egui::CornerRadius { se: 0, ..egui::CornerRadius::same(8) };
+            self.painter.rect(rect, rounding, fill, Stroke::new(1.5, self.palette.centre), StrokeKind::Outside);
+            self.painter.galley(rect.center() - label.size() / 2.0, label, self.palette.centre);
+        }
+    }
+
+    /// The node's label, lit if the reason is about it.
     fn badge(&self, figure: &Figure, around: Rect) {
-        let (palette, board, node) = (self.palette, self.board(), figure.node);
-        let is_changed = self.marks.side.is_some_and(|side| side.changed_piles.contains(&node));
-        let is_lit = !self.marks.hides_answers && self.reason().has(node);
-        let text = match board.number(node) {
-            0 if board.numbers_are_piles() && !is_changed => return,
-            _ if !board.numbers_are_piles() && self.marks.hides_answers => return,
-            value if !board.numbers_are_piles() && is_lit => format!("{value}+1"),
-            number => elided(&number.to_string(), 10),
+        let (palette, look, node) = (self.palette, &self.board().look, figure.node);
+        let is_changed = self.marks.side.is_some_and(|side| side.changed_nodes.contains(&node));
+        let lit = self.shown_reason().filter(|reason| reason.has(node));
+        let is_lit = lit.is_some();
+        let label = match look.labels_are_answers {
+            true => look.node_labels.get(node).filter(|_| !self.marks.hides_answers),
+            false if is_changed || is_lit => look.node_labels.get(node),
+            false => look.filled_label(node),
         };
-        let (fill, ink) = match board.number(node) {
+        let Some(label) = label else { return };
+        let (fill, ink) = match label.as_str() {
             _ if is_changed => (palette.mark, palette.centre),
             _ if is_lit => (palette.text, palette.centre),
-            0 => (palette.raised, palette.weak),
+            "0" => (palette.raised, palette.weak),
             _ => (palette.hovered, palette.text),
         };
+        let text = elided(&label, 10) + lit.map_or("", |reason| reason.suffix);
         let size = (figure.radius * 0.7).round().max(9.0);
         let label = self.painter.layout_no_wrap(text, if is_lit { bold(size) } else { regular(size) }, ink);
         let size = vec2(label.size().x + size * 0.9, size * 1.6);
@@ -257,49 +290,10 @@ impl Brush<'_> {
         self.painter.galley(rect.center() - label.size() / 2.0, label, ink);
     }
 
-    fn pill(&self, at: Pos2, text: &str, fill: Color32, ink: Color32) {
+    pub(super) fn pill(&self, at: Pos2, text: &str, fill: Color32, ink: Color32) {
         let label = self.painter.layout_no_wrap(text.to_owned(), bold(11.5), ink);
         let rect = Rect::from_center_size(at, label.size() + vec2(16.0, 6.0));
         self.painter.rect(rect, 11, fill, Stroke::new(2.0, self.palette.centre), StrokeKind::Outside);
         self.painter.galley(at - label.size() / 2.0, label, ink);
-    }
-
-    fn arrow(&self, pointed: Move) {
-        let (target, words) = match pointed {
-            Move::Carry { to, count, .. } => (Some(to), format!("move {count}")),
-            Move::Delete(node) => (self.board().rooted.parent(node), "cut".to_owned()),
-        };
-        let ends = self.place_of(pointed.node()).zip(target.and_then(|target| self.place_of(target)));
-        let ends = ends.and_then(|(from, to)| {
-            clipped([from, to].map(|at| [at.x, at.y].map(f64::from)), self.camera.view.expand(30.0))
-        });
-        let Some([from, to]) = ends else { return };
-        let (stroke, mut middle) = (Stroke::new(2.0, self.palette.text), from.lerp(to, 0.5));
-        if matches!(pointed, Move::Carry { .. }) {
-            let out = (to - from).normalized().rot90() * (from.distance(to) * 0.4).clamp(50.0, 90.0);
-            let gap = self.sight.figure_of(pointed.node()).map_or(4.0, |figure| figure.radius + 6.0);
-            let bow = |far: f32| {
-                let bend = middle + out * far;
-                let [start, tip] = [from, to].map(|end| end + (bend - end).normalized() * gap);
-                QuadraticBezierShape::from_points_stroke([start, bend, tip], false, Color32::TRANSPARENT, stroke)
-            };
-            // Of a few bows and places along them, it takes the first whose label is in view and covers fewest nodes.
-            let ways = [1.0, -1.4, 1.4, -2.0, 2.0]
-                .map(bow)
-                .into_iter()
-                .flat_map(|curve| [0.5, 0.3, 0.7].map(|share| (curve.clone(), curve.sample(share))));
-            let in_the_way = |&(_, at): &(QuadraticBezierShape, Pos2)| {
-                let label = Rect::from_center_size(at, vec2(76.0, 24.0));
-                (!self.camera.view.contains_rect(label), self.sight.figures_under(label))
-            };
-            let Some((curve, at)) = ways.min_by_key(in_the_way) else { return };
-            let [_, bend, tip] = curve.points;
-            middle = at;
-            self.painter.add(curve);
-            let back = (bend - tip).normalized() * 11.0;
-            let head = vec![tip - back * 0.2, tip + back + back.rot90() * 0.45, tip + back - back.rot90() * 0.45];
-            self.painter.add(Shape::convex_polygon(head, stroke.color, Stroke::NONE));
-        }
-        self.pill(middle, &words, self.palette.text, self.palette.centre);
     }
 }

@@ -151,7 +151,7 @@ impl Sight {
         let node = drawing.nodes[slot];
         self.figures.push(Figure { node, at: camera.place(drawing.point(slot, depth)), radius, room });
         // Its children may be far off, where the steps are long and would pass them by.
-        let children = scene.study.board.rooted.children(node);
+        let children = scene.study.board.setup.rooted.children(node);
         for child in
             [children.first(), children.last()].into_iter().flatten().filter_map(|&child| drawing.slot_of(child))
         {
@@ -171,7 +171,8 @@ impl Sight {
         let nodes = [drawing.nodes[parent], drawing.nodes[slot]];
         // A parent stands over the middle of its children.
         let family_width = || {
-            let first = scene.study.board.rooted.children(nodes[0]).first().and_then(|&child| drawing.slot_of(child));
+            let first =
+                scene.study.board.setup.rooted.children(nodes[0]).first().and_then(|&child| drawing.slot_of(child));
             2.0 * (drawing.along[parent] - drawing.along[first.unwrap_or(slot)]) * camera.scale()[0]
         };
         let has_rail =
@@ -195,6 +196,17 @@ impl Sight {
     /// How many figures a label in `rect` would overlap.
     pub(super) fn figures_under(&self, rect: Rect) -> usize {
         self.figures.iter().filter(|figure| rect.expand(figure.radius).contains(figure.at)).count()
+    }
+
+    /// The lower end of the edge near `pointer`, among nodes that are large enough to read.
+    pub(super) fn edge_at(&self, pointer: Pos2) -> Option<NodeId> {
+        let distance = |&Link { ends: [from, to], .. }: &Link| {
+            let share = (pointer - from).dot(to - from) / from.distance_sq(to).max(1.0);
+            pointer.distance(from.lerp(to, share.clamp(0.0, 1.0)))
+        };
+        let near =
+            self.links.iter().filter(|link| self.level_height >= 24.0 && !link.is_in_crowd && distance(link) < 7.0);
+        near.min_by(|a, b| distance(a).total_cmp(&distance(b))).map(|link| link.nodes[1])
     }
 
     pub(super) fn node_at(&self, pointer: Pos2) -> Option<NodeId> {

@@ -1,4 +1,4 @@
-//! The map: a column a root, a row a k.
+//! The map: a column a root, a row a value of one of the game's numbers.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -8,15 +8,15 @@ use egui::{
     TextureOptions, Ui, Vec2, WidgetInfo, pos2, vec2,
 };
 
-use super::{Pin, plot};
+use super::plot;
 use crate::Case;
-use crate::solver::{Grundy, Player};
+use crate::game::{Player, Scoring, Value, Verdict};
 use crate::ui::camera::{Camera, Zoom, arrow_keys, direction, round_up};
 use crate::ui::scope::Scope;
 use crate::ui::theme::{Palette, bold, regular};
-use crate::ui::widgets::{faint, focus_ring_after_tab, strong};
-use crate::words::{elided, grouped};
-use crate::workbench::{Action, Block, Colouring, Columns, Derived, Same, Span, Tile, TileKey};
+use crate::ui::widgets::{faint, focus_ring_after_tab, glyph, strong};
+use crate::words::{elided, sentence};
+use crate::workbench::{Action, Block, Colouring, Columns, Derived, Pick, Same, Span, Tile, TileKey};
 
 const HEADER: f32 = 20.0;
 /// A cell's size when there is room, and when zoomed in all the way.
@@ -38,6 +38,8 @@ pub(super) struct Map {
     camera: Option<(Camera, Cell)>,
     tile: Derived<TileKey, Tile>,
     pub(super) has_mixed_blocks: bool,
+    /// The ends of the scale, while it shows scores.
+    pub(super) scores: Option<[String; 2]>,
     texture: Option<(Arc<Tile>, bool, TextureHandle)>,
     /// The values of the row under the pointer.
     hovered_row: Derived<Same<Case>, Case>,
@@ -51,26 +53,31 @@ impl Map {
         rect: Rect,
         columns: &Arc<Columns>,
         colouring: Colouring,
-        pins: &[Option<Pin>; 2],
+        pins: &[Option<Pick>; 2],
     ) {
         let (sweep, Some(focus)) = (&columns.sweep, &scope.bench.focus) else { return };
-        let (size, has_k) = ([columns.roots.len(), sweep.rows()], sweep.case.k().is_some());
+        let size = [columns.roots.len(), sweep.rows()];
+        let has_bars = sweep.range.is_some() && sweep.case.problem.game().info().scoring != Scoring::Scores;
         if size[0] == 0 {
-            ui.place(rect, egui::Label::new("No root flips in this range of k."));
+            ui.place(rect, egui::Label::new("No root flips in this range."));
             return;
         }
-        let (left, right) = if has_k {
-            (22.0 + 7.0 * grouped(sweep.ks.end()).len() as f32, (rect.width() * 0.26).min(210.0))
-        } else {
-            (0.0, 0.0)
-        };
+        let left =
+            if sweep.range.is_some() { (8.0 + 7.0 * sweep.label_of(size[1] - 1).len() as f32).max(32.0) } else { 0.0 };
+        let right = if has_bars { (rect.width() * 0.26).min(210.0) } else { 0.0 };
         let view = Rect::from_min_max(rect.min + vec2(left, HEADER), rect.max - vec2(right, 0.0));
         let response = ui.interact(view, Id::unique("map"), Sense::click_and_drag());
-        response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Map of roots and k"));
+        response.widget_info(|| {
+            WidgetInfo::labeled(
+                Role::Canvas,
+                true,
+                format!("Map of roots and {}", sweep.field().unwrap_or("their values")),
+            )
+        });
         let mut camera = self.steer(&response, size, scope.zoom.take());
 
-        let cell_of = |k, root| Some([columns.place_of(root)?, sweep.row_of(k)?]);
-        let selected = cell_of(focus.shown.position.k, focus.shown.position.root);
+        let cell_of = |case: &Case| Some([columns.place_of(case.position.root)?, sweep.row_of(case)?]);
+        let selected = cell_of(&focus.shown);
         let pointed = response
             .hover_pos()
             .map(|pointer| camera.point_at(pointer).map(|at| at as usize))
@@ -83,7 +90,10 @@ impl Map {
         if let Some([column, row]) = walked.or(pointed.filter(|_| response.clicked())) {
             let (root, at) = (sweep.case.position.tree.name(columns.roots[column]), cell_rect(&camera, [column, row]));
             camera.pan(view.shrink2(at.size().min(view.size()) / 2.0).clamp(at.center()) - at.center());
-            scope.actions.extend([Action::Pick(sweep.k_of(row), root.clone()), Action::Select(Some(root))]);
+            scope.actions.extend([
+                Action::Pick(Pick { number: sweep.number_of(row), root: root.clone() }),
+                Action::Select(Some(root)),
+            ]);
             response.request_focus();
         }
         self.camera = Some((camera, size));
@@ -99,13 +109,16 @@ impl Map {
         if let Some(tile) = self.tile.latest().filter(|tile| Arc::ptr_eq(&tile.key.columns.0.sweep, sweep)) {
             self.paint_tile(ui, &camera, &tile);
             self.has_mixed_blocks = tile.rare_winner.is_none();
+            self.scores = tile
+                .values
+                .as_ref()
+                .filter(|ends| matches!(ends[0], Value::Score(_)))
+                .map(|ends| ends.each_ref().map(Value::brief));
         }
-        if has_k {
+        if has_bars {
             plot::winning_roots(ui, rect.with_min_x(view.right() + 16.0), &camera, sweep, rows);
         }
-        let pinned = pins
-            .each_ref()
-            .map(|pin| pin.as_ref().and_then(|(k, root)| cell_of(*k, sweep.case.position.tree.find(root).ok()?)));
+        let pinned = pins.each_ref().map(|pin| cell_of(&pin.as_ref()?.applied_to(&focus.shown)));
         for (cell, letter) in [(selected, ""), (pinned[0], "A"), (pinned[1], "B")] {
             if let Some(cell) = cell {
                 outline(ui, &camera, cell, letter);
@@ -147,14 +160,27 @@ impl Map {
             for (cell, block) in cells.zip(&tile.blocks) {
                 let (rect, fill) = (cell_rect(camera, cell).shrink(1.0), colour(palette, block, tile));
                 painter.rect_filled(rect, 3, fill);
-                let text = match colouring {
+                let ink = palette.ink_on(fill);
+                let mark = [(block.losing, Verdict::SECOND), (block.drawn, Verdict::Draw)]
+                    .into_iter()
+                    .find(|&(count, _)| count == 1);
+                let text = match (&block.value, mark) {
                     _ if block.cells == 0 || rect.height() < 12.0 => continue,
-                    Colouring::Value => block.value.to_string(),
-                    _ if block.losing == 1 => "0".to_owned(),
+                    (Some(value), _) if *colouring == Colouring::Value => value.brief(),
+                    (_, Some((_, verdict))) => {
+                        glyph(
+                            &painter,
+                            Rect::from_center_size(rect.center(), Vec2::splat(6.0)),
+                            Some(verdict),
+                            ink,
+                            Stroke::NONE,
+                        );
+                        continue;
+                    }
                     _ => continue,
                 };
                 if text.len() as f32 * 7.0 <= rect.width() {
-                    painter.text(rect.center(), Align2::CENTER_CENTER, text, bold(11.0), palette.ink_on(fill));
+                    painter.text(rect.center(), Align2::CENTER_CENTER, text, bold(11.0), ink);
                 }
             }
             return;
@@ -179,31 +205,20 @@ impl Map {
 
     fn describe(&mut self, scope: &Scope<'_>, response: &Response, columns: &Columns, [column, row]: Cell) {
         let (sweep, root) = (&columns.sweep, columns.roots[column]);
-        let Some(winner) = sweep.row(row).map(|row| row.winner(root)) else { return };
-        let k = sweep.case.k().map(|_| sweep.k_of(row));
-        let solved = self.hovered_row.get(
-            &scope.bench.jobs,
-            Same(sweep.case.at(k.unwrap_or(sweep.case.position.k), sweep.case.position.root)),
-            |case| {
-                case.0.solution();
-                case.0
-            },
-        );
+        let Some(mut outcome) = sweep.row(row).map(|row| row.outcome(root)) else { return };
+        let pick = Pick { number: sweep.number_of(row), root: sweep.case.position.tree.name(root) };
+        if outcome.value.is_none() && sweep.case.problem.game().is_quick() {
+            let case = pick.applied_to(&sweep.case).rooted_at(sweep.case.position.root);
+            let solved = self.hovered_row.get(&scope.bench.jobs, Same(case), |Same(case)| {
+                case.solution();
+                case
+            });
+            outcome = solved.map_or(outcome, |case| case.solution().at(root));
+        }
         egui::Tooltip::for_widget(response).at_pointer().gap(14.0).show(|ui| {
             ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-            ui.label(strong(format!(
-                "{}root {}",
-                k.map_or(String::new(), |k| format!("k {k}, ")),
-                sweep.case.position.tree.name(root)
-            )));
-            faint(
-                ui,
-                format!(
-                    "{} wins, value {}",
-                    winner.title(),
-                    solved.map_or("…".to_owned(), |case| case.solution().at(root).to_string())
-                ),
-            );
+            ui.label(strong(pick.describe()));
+            faint(ui, sentence(outcome.describe()));
         });
     }
 }
@@ -222,12 +237,18 @@ fn cell_rect(camera: &Camera, [column, row]: Cell) -> Rect {
 
 fn colour(palette: &Palette, block: &Block, tile: &Tile) -> Color32 {
     let (losing, cells) = (block.losing as usize, block.cells as usize);
-    let magnitude = |value: Grundy| (value as f32).ln_1p();
-    match tile.key.colouring {
+    let ends = tile.values.as_ref().map_or([0.0; 2], |ends| ends.each_ref().map(Value::approximately));
+    let strength = |value: f64| 0.3 + 0.7 * (value.abs().ln_1p() / ends[0].abs().max(ends[1]).max(1.0).ln_1p()) as f32;
+    match (tile.key.colouring, &block.value) {
         _ if cells == 0 => palette.side,
-        Colouring::FromRow(_) | Colouring::FromRoot(_) if block.differing == 0 => palette.raised,
-        Colouring::Value if losing == 0 => {
-            palette.tint(palette.first, 0.3 + 0.7 * magnitude(block.value) / magnitude(tile.largest_value.max(1)))
+        (Colouring::FromRow(_) | Colouring::FromRoot(_), _) if block.differing == 0 => palette.raised,
+        (Colouring::FromRow(_) | Colouring::FromRoot(_), _) if block.without_verdict > 0 => palette.mark,
+        (_, Some(Value::Score(score))) => palette.score(*score as f64, ends),
+        _ if block.without_verdict == block.cells => palette.raised,
+        _ if 2 * block.drawn >= block.cells => palette.tint(palette.draw, 0.75),
+        (_, Some(value)) if losing == 0 => palette.tint(palette.first, strength(value.approximately())),
+        (_, Some(value @ Value::Number(_))) if losing == cells => {
+            palette.tint(palette.second, strength(value.approximately()))
         }
         _ if losing == 0 => palette.fill(Player::First),
         _ if losing == cells => palette.fill(Player::Second),
@@ -250,11 +271,11 @@ fn outline(ui: &Ui, camera: &Camera, cell: Cell, letter: &str) {
     }
 }
 
-/// As many names and values of k as there is room for.
+/// As many names and numbers as there is room for.
 fn labels(ui: &Ui, camera: &Camera, columns: &Columns, across: Range<usize>, down: Range<usize>) {
     let (palette, view, sweep, scale) = (Palette::of(ui), camera.view, &columns.sweep, camera.scale());
     let tree = &sweep.case.position.tree;
-    if sweep.case.k().is_some() {
+    if sweep.range.is_some() {
         ui.painter().text(view.left_top() - vec2(7.0, 4.0), Align2::RIGHT_BOTTOM, "root", regular(11.0), palette.weak);
     }
     // Index 0 is numbered `first`, and the round numbers get the labels.
@@ -269,13 +290,11 @@ fn labels(ui: &Ui, camera: &Camera, columns: &Columns, across: Range<usize>, dow
             ui.painter().text(at, Align2::CENTER_BOTTOM, name, regular(11.0), palette.weak);
         }
     }
-    for row in
-        every(down, sweep.ks.start().get() as usize, round_up(15.0 / scale[1])).filter(|_| sweep.case.k().is_some())
-    {
+    let Some((_, first)) = sweep.number_of(0) else { return };
+    for row in every(down, first.rem_euclid(1_000_000_000) as usize, round_up(15.0 / scale[1])) {
         let at = pos2(view.left() - 7.0, cell_rect(camera, [0, row]).center().y);
         if view.y_range().contains(at.y) {
-            let text = format!("k {}", grouped(sweep.k_of(row)));
-            ui.painter().text(at, Align2::RIGHT_CENTER, text, regular(11.0), palette.weak);
+            ui.painter().text(at, Align2::RIGHT_CENTER, sweep.label_of(row), regular(11.0), palette.weak);
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The Compare tab: the winner at every root and k, and any two of those side by side.
+//! The Compare tab: the winner at every root and value of one of the game's numbers, and any two of those side by side.
 
 mod map;
 mod plot;
@@ -15,18 +15,19 @@ use super::field::value_field;
 use super::scope::Scope;
 use super::side_by_side::{halves, side_card};
 use super::theme::regular;
-use super::widgets::{card, chip, choice, empty_state, faint, padded, paragraph, picker};
+use super::widgets::{card, chip, choice, empty_state, faint, padded, paragraph, picker, score_scale};
 use crate::Case;
-use crate::position::{K, parse_k_range};
-use crate::tree::Name;
-use crate::workbench::{Action, Colouring, Columns, Derived, Focus, RootOrder, Same, Side, Study, Sweep, rootings};
+use crate::game::Scoring;
+use crate::workbench::{
+    Action, Colouring, Columns, Derived, Focus, Pick, RootOrder, Same, Side, Study, Sweep, rootings,
+};
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Paint {
     #[default]
     Winner,
     Value,
-    FromK,
+    FromRow,
     FromRoot,
 }
 
@@ -38,7 +39,6 @@ enum Order {
     Wins,
 }
 
-type Pin = (K, Name);
 type ColumnsKey = (Same<Arc<Sweep>>, RootOrder, bool, bool);
 
 #[derive(Default)]
@@ -50,7 +50,7 @@ pub(super) struct CompareTab {
     only_flipping: bool,
     columns: Derived<ColumnsKey, Columns>,
     map: Map,
-    pins: [Option<Pin>; 2],
+    pins: [Option<Pick>; 2],
     /// The pinned trees have the whole tab.
     is_enlarged: bool,
     pair: Derived<[Same<Case>; 2], [Side; 2]>,
@@ -65,8 +65,12 @@ impl CompareTab {
             });
         }
         let Some(sweep) = &focus.sweep else {
-            if focus.current_study().is_some() {
-                scope.act(Action::Sweep(focus.sweep_ks.clone()));
+            match focus.current_study() {
+                Some(study) if study.is_pending => {
+                    empty_state(ui, "Solving…", "The map follows when the search has ended.", |_| {})
+                }
+                Some(_) => scope.act(Action::Sweep(focus.sweep_range.clone())),
+                None => {}
             }
             return;
         };
@@ -101,30 +105,27 @@ impl CompareTab {
     }
 
     fn toolbar(&mut self, ui: &mut Ui, scope: &mut Scope<'_>, sweep: &Arc<Sweep>) {
-        let has_k = sweep.case.k().is_some();
+        let scoring = sweep.case.problem.game().info().scoring;
         ui.horizontal_wrapped(|ui| {
-            if has_k {
-                ui.label(RichText::new("k").weak());
-                let parse = |text: &str| parse_k_range(text).and_then(|ks| Sweep::check(&sweep.case, &ks).map(|_| ks));
-                if let Some(ks) =
-                    value_field(ui, "Range of k", 76.0, &format!("{}..{}", sweep.ks.start(), sweep.ks.end()), parse)
-                {
-                    scope.act(Action::Sweep(Some(ks)));
-                }
+            range_controls(ui, scope, sweep);
+            let paints = [
+                (scoring != Scoring::Scores).then_some((Paint::Winner, "Winner")),
+                scoring.title().map(|title| (Paint::Value, title)),
+                sweep.field().map(|_| (Paint::FromRow, "Difference")),
+            ];
+            let paints: Vec<_> = paints.into_iter().flatten().collect();
+            let mut paint = if self.paint == Paint::FromRoot { Paint::FromRow } else { self.paint };
+            if paints.iter().all(|&(offered, _)| offered != paint) {
+                paint = paints[0].0;
+                self.paint = paint;
             }
-            let mut paint = if self.paint == Paint::FromRoot { Paint::FromK } else { self.paint };
-            let paints = [(Paint::Winner, "Winner"), (Paint::Value, "Grundy value"), (Paint::FromK, "Difference")];
-            if choice(ui, &mut paint, paints.into_iter().take(2 + usize::from(has_k))) {
+            if choice(ui, &mut paint, paints) {
                 self.paint = paint;
             }
             ui.spacing_mut().combo_width = 60.0;
-            if has_k && paint == Paint::FromK {
-                picker(
-                    ui,
-                    "Difference from",
-                    &mut self.paint,
-                    &[(Paint::FromK, "from this k"), (Paint::FromRoot, "from this root")],
-                );
+            if let Some(field) = sweep.field().filter(|_| paint == Paint::FromRow) {
+                let options = [(Paint::FromRow, &*format!("from this {field}")), (Paint::FromRoot, "from this root")];
+                picker(ui, "Difference from", &mut self.paint, &options);
             }
             // A drop-down list does not wrap on its own.
             if ui.available_size_before_wrap().x < 110.0 {
@@ -136,16 +137,16 @@ impl CompareTab {
                 &mut self.order,
                 &[(Order::Name, "By name"), (Order::Depth, "By depth"), (Order::Wins, "By wins")],
             );
-            self.only_flipping =
-                has_k && self.only_flipping ^ chip(ui, self.only_flipping, "Only those that flip").clicked();
+            self.only_flipping = sweep.range.is_some()
+                && self.only_flipping ^ chip(ui, self.only_flipping, "Only those that flip").clicked();
             if ui.button("CSV…").accessible_name("Export the comparison as CSV").clicked() {
                 scope.dialog = Some(Dialog::file(
-                    super::dialogs::Purpose::Sweep(sweep.case.clone(), sweep.ks.clone()),
+                    super::dialogs::Purpose::Sweep(sweep.case.clone(), sweep.range.clone()),
                     scope.bench,
                 ));
             }
             if sweep.findings.get().is_some() && sweep.rows_done() < sweep.rows() && ui.button("Run again").clicked() {
-                scope.act(Action::Sweep(Some(sweep.ks.clone())));
+                scope.act(Action::Sweep(sweep.range.clone()));
             }
         });
     }
@@ -158,7 +159,7 @@ impl CompareTab {
         sweep: &Arc<Sweep>,
         most_height: f32,
     ) {
-        let kept = self.depth_study.take().filter(|study| study.case.shares_tree_and_piles(&sweep.case));
+        let kept = self.depth_study.take().filter(|study| study.case.shares_values(&sweep.case, sweep.field()));
         self.depth_study = kept.or_else(|| focus.current_study()).filter(|_| self.order == Order::Depth);
         let order = match (&self.depth_study, self.order) {
             (Some(study), _) => RootOrder::Depth(Same(study.clone())),
@@ -174,21 +175,33 @@ impl CompareTab {
             let position = &focus.shown.position;
             let colouring = match self.paint {
                 Paint::Value => Colouring::Value,
-                Paint::FromK if sweep.case.k().is_some() => Colouring::FromRow(sweep.row_of(position.k).unwrap_or(0)),
-                Paint::FromRoot if sweep.case.k().is_some() => Colouring::FromRoot(position.root),
-                _ => Colouring::Winner,
+                Paint::FromRow => Colouring::FromRow(sweep.row_of(&focus.shown).unwrap_or(0)),
+                Paint::FromRoot => Colouring::FromRoot(position.root),
+                Paint::Winner => Colouring::Winner,
             };
             self.map.show(ui, scope, rect, &columns, colouring, &self.pins);
         }
+        if let Some(ends) = self.map.scores.clone() {
+            ui.horizontal(|ui| score_scale(ui, ends));
+        }
         if let Some(findings) = sweep.findings.get().filter(|findings| !findings.spread.is_empty()) {
-            plot::spread(ui, &findings.spread, (most_height - rect.height()).min(130.0));
+            plot::spread(
+                ui,
+                sweep.case.problem.game().info().scoring,
+                &findings.spread,
+                (most_height - rect.height()).min(130.0),
+            );
         }
     }
 
     fn pinned(&mut self, ui: &mut Ui, scope: &mut Scope<'_>, focus: &Focus) {
-        let (shown, has_k) = (&focus.shown, focus.shown.k().is_some());
-        let describe = |(k, root): &Pin| if has_k { format!("k {k}, root {root}") } else { format!("root {root}") };
-        let here = (shown.position.k, shown.position.root_name());
+        let shown = &focus.shown;
+        let field = focus.sweep.as_ref().and_then(|sweep| sweep.field());
+        let pick_of = |case: &Case| Pick {
+            number: field.map(|name| (name, case.position.number(name))),
+            root: case.position.root_name(),
+        };
+        let here = pick_of(shown);
         ui.horizontal(|ui| {
             for (index, (letter, key)) in [("A", Key::A), ("B", Key::B)].into_iter().enumerate() {
                 let is_typed = !ui.text_edit_focused() && ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
@@ -198,7 +211,8 @@ impl CompareTab {
                     .clicked()
                     || is_typed
                 {
-                    (self.pins[index], self.canvases[index]) = (Some(here.clone()), Canvas::default());
+                    self.pins[index] = Some(here.clone());
+                    self.canvases[index] = Canvas::default();
                 }
             }
             if self.pins.iter().any(Option::is_some) {
@@ -208,42 +222,64 @@ impl CompareTab {
                 }
             }
             ui.add(
-                Label::new(RichText::new(format!("Selected: {}", describe(&here))).font(regular(12.5)).weak())
+                Label::new(RichText::new(format!("Selected: {}", here.describe())).font(regular(12.5)).weak())
                     .truncate(),
             );
         });
         for pin in &mut self.pins {
-            pin.take_if(|(_, root)| shown.position.tree.find(root).is_err());
+            pin.take_if(|pin| {
+                shown.position.tree.find(&pin.root).is_err() || pin.number.map(|(name, _)| name) != field
+            });
         }
         if self.pins.iter().all(Option::is_none) {
             card(ui).show(ui, |ui| {
                 ui.set_min_size(ui.available_size());
                 ui.centered_and_justified(|ui| {
-                    faint(
-                        ui,
-                        "Blue: the first player wins. Orange, with its value of 0: the second does.\n\
- Click a cell and pin it, then click another, to see both trees and what differs.",
-                    )
+                    let key = match shown.problem.game().info() {
+                        info if info.scoring == Scoring::Scores => "",
+                        info if info.has_draws => "Blue: the first player wins. Orange, with a square: the second does. Green, with a diamond: a draw.\n",
+                        _ => "Blue: the first player wins. Orange, with a square: the second does.\n",
+                    };
+                    faint(ui, format!("{key}Click a cell and pin it, then click another, to see both trees and what differs."))
                 });
             });
             return;
         }
         // A side that is not pinned follows the selection.
         let cells = [0, 1].map(|side| self.pins[side].clone().unwrap_or_else(|| here.clone()));
-        let cases =
-            cells.each_ref().map(|(k, root)| Same(shown.at(*k, shown.position.tree.find(root).unwrap_or_default())));
+        let cases = cells.each_ref().map(|cell| Same(cell.applied_to(shown)));
         self.pair.get(&scope.bench.jobs, cases, |cases| rootings(cases.map(|case| case.0)));
         let Some(pair) = self.pair.latest() else { return };
         halves(ui, |ui, side| {
-            let position = &pair[side].scene.study.case.position;
             let letter = self.pins[side].as_ref().map_or("Selected", |_| ["A", "B"][side]);
             side_card(
                 ui,
                 scope,
                 &mut self.canvases[side],
-                &format!("{letter} · {}", describe(&(position.k, position.root_name()))),
+                &format!("{letter} · {}", pick_of(&pair[side].scene.study.case).describe()),
                 &pair[side],
             );
         });
     }
+}
+
+/// Which of the game's numbers the rows are for, and its range.
+fn range_controls(ui: &mut Ui, scope: &mut Scope<'_>, sweep: &Sweep) {
+    let (case, Some((name, numbers))) = (&sweep.case, &sweep.range) else { return };
+    let mut chosen = *name;
+    if case.problem.numbers().nth(1).is_some() {
+        choice(ui, &mut chosen, case.problem.numbers().map(|info| (info.name, info.name)));
+    } else {
+        ui.label(RichText::new(*name).weak());
+    }
+    let Ok(info) = case.problem.number(chosen) else { return };
+    let parse = |text: &str| {
+        let range = Some((info.name, info.parse_range(text)?));
+        Sweep::check(case, &range).map(|_| range)
+    };
+    let typed =
+        value_field(ui, &format!("Range of {name}"), 76.0, &format!("{}..{}", numbers.start(), numbers.end()), parse);
+    let switched = (chosen != *name).then(|| Some((info.name, Sweep::usual_range(case, info))));
+    scope.actions.extend(switched.or(typed).map(Action::Sweep));
+    ui.add_space(6.0);
 }

@@ -1,14 +1,14 @@
 //! The plots beside the map.
 
-use std::ops::{Range, RangeInclusive};
+use std::ops::Range;
 
 use egui::{Align2, Rect, Sense, Ui, pos2, vec2};
 
-use crate::solver::{Grundy, Player};
+use crate::game::{Scoring, Verdict};
 use crate::ui::camera::{Camera, round_up};
 use crate::ui::theme::{Palette, regular};
 use crate::words::{counted, grouped};
-use crate::workbench::Sweep;
+use crate::workbench::{Bar, Sweep};
 
 /// A bar for each row of the map, in line with it. Where rows share a pixel, the least is solid and the most pale.
 pub(super) fn winning_roots(ui: &Ui, rect: Rect, camera: &Camera, sweep: &Sweep, rows: Range<usize>) {
@@ -60,27 +60,37 @@ pub(super) fn winning_roots(ui: &Ui, rect: Rect, camera: &Camera, sweep: &Sweep,
 }
 
 /// How many roots have each value.
-pub(super) fn spread(ui: &mut Ui, bars: &[(RangeInclusive<Grundy>, usize)], height: f32) {
+pub(super) fn spread(ui: &mut Ui, scoring: Scoring, bars: &[Bar], height: f32) {
     let (palette, (_, rect)) = (Palette::of(ui), ui.allocate_space(vec2(ui.available_width(), height.max(60.0))));
     ui.painter().text(
         rect.left_top() + vec2(0.0, 4.0),
         Align2::LEFT_TOP,
-        "roots by Grundy value",
+        match scoring {
+            Scoring::Scores => "roots by score",
+            Scoring::Numbers => "roots by value, rounded away from 0",
+            _ => "roots by Grundy value",
+        },
         regular(11.0),
         palette.weak,
     );
     let (width, tallest) =
-        ((rect.width() / bars.len() as f32).min(56.0), bars.iter().map(|bar| bar.1).max().unwrap_or(1).max(1));
+        ((rect.width() / bars.len() as f32).min(56.0), bars.iter().map(|bar| bar.roots).max().unwrap_or(1).max(1));
     let labelled = round_up(
-        f64::from(bars.last().map_or(1, |bar| bar.0.end().to_string().len()) as f32 * 7.0 + 8.0) / f64::from(width),
+        f64::from(bars.last().map_or(1, |bar| bar.values.end().to_string().len()) as f32 * 7.0 + 8.0)
+            / f64::from(width),
     );
-    for (index, (values, roots)) in bars.iter().enumerate() {
+    for (index, Bar { values, roots, verdict }) in bars.iter().enumerate() {
         let slot = Rect::from_min_max(
             rect.min + vec2(index as f32 * width, 22.0),
             pos2(rect.left() + (index + 1) as f32 * width - 3.0, rect.bottom() - 18.0),
         );
         let tall = (slot.height() * *roots as f32 / tallest as f32).max(if *roots > 0 { 3.0 } else { 1.0 });
-        let colour = if *roots == 0 { palette.line } else { palette.fill(Player::winning(*values.start())) };
+        let colour = match *verdict {
+            _ if *roots == 0 => palette.line,
+            Some(Verdict::Win(winner)) => palette.fill(winner),
+            Some(Verdict::Draw) => palette.draw,
+            None => palette.score(index as f64, [0.0, bars.len() as f64 - 1.0]),
+        };
         ui.painter().rect_filled(slot.with_min_y(slot.bottom() - tall), 2, colour);
         if index % labelled == 0 {
             ui.painter().text(

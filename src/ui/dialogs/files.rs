@@ -1,14 +1,12 @@
 //! Asks for a path. It can always be typed, since not every desktop has a file chooser.
 
-use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use egui::Ui;
 
 use super::new::problem_choice;
 use super::{Dialog, Turn, heading};
-use crate::format::{Format, Hints, file_name_for};
-use crate::position::K;
+use crate::format::{Format, Hints, SweepRange, file_name_for};
 use crate::ui::field::{focus, text_field, value_field};
 use crate::ui::widgets::{choice, faint, split_row};
 use crate::words::counted;
@@ -21,7 +19,7 @@ pub(in crate::ui) enum Purpose {
     Import,
     OpenArchive,
     Backup,
-    Sweep(Case, RangeInclusive<K>),
+    Sweep(Case, SweepRange),
     Pack(Problem, u64),
     /// Experiments from the list or, with none, the open one as it is shown.
     Export(Option<Vec<ExperimentId>>, Format),
@@ -73,9 +71,10 @@ impl Form {
             Purpose::Backup => {
                 ("Back up the archive".to_owned(), "The copy is an archive too, and can be opened like any other.")
             }
-            Purpose::Sweep(..) => {
-                ("Export the comparison".to_owned(), "Every root at every k of the range, with its value and winner.")
-            }
+            Purpose::Sweep(..) => (
+                "Export the comparison".to_owned(),
+                "Every root at every number of the range, with its value and winner.",
+            ),
             Purpose::Pack(..) => (
                 "Write a test pack".to_owned(),
                 "A folder of .in and .ans files in every shape, from tiny to the judge's full size, with both winners.",
@@ -208,7 +207,7 @@ fn fixture_caveat(bench: &Workbench) -> Option<&'static str> {
     if !has_history(bench, focus) {
         return Some("This one holds only the position that is shown, without its history.");
     }
-    focus.is_picking().then_some("The k and root that you are trying are not in it unless you adopt them first.")
+    focus.is_picking().then_some("What you are only trying is not in it unless you adopt that first.")
 }
 
 fn about(format: Format) -> &'static str {
@@ -217,8 +216,8 @@ fn about(format: Format) -> &'static str {
         Format::Judge => {
             "The test as the judge would give it. For all the cases of a file, export their group from the list."
         }
-        Format::Csv => "Every root with its Grundy value and winner.",
+        Format::Csv => "Every root with its value and winner.",
         Format::Dot => "A graph for Graphviz.",
-        Format::Svg | Format::Png => "A picture of the tree with its piles and winners, for an editorial.",
+        Format::Svg | Format::Png => "A picture of the tree with its values and winners, for an editorial.",
     }
 }

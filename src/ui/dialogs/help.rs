@@ -7,11 +7,12 @@ use crate::Problem;
 use crate::ui::command::Command;
 use crate::ui::widgets::{choice, faint, strong};
 
-const GESTURES: [(&str, &str); 10] = [
+const GESTURES: [(&str, &str); 11] = [
     ("Select a node", "Click, or arrows"),
     ("Select the root", "Home"),
     ("Make a node the root", "Double-click"),
-    ("Set the selected pile", "Type a number"),
+    ("Set the selected node's value", "Type a number"),
+    ("Set an edge's value", "Double-click it"),
     ("Re-hang a subtree", "Drag it to a node"),
     ("Pan", "Drag, Shift+arrows"),
     ("Zoom at the pointer", "Wheel"),
@@ -52,8 +53,8 @@ fn rules(ui: &mut Ui) {
         }
         games.push(game);
         ui.add_space(8.0);
-        ui.label(strong(game.title()));
-        ui.label(game.rules());
+        ui.label(strong(game.info().title));
+        ui.label(game.info().rules);
         for entry in Problem::all().filter(|problem| problem.game() == game).map(Problem::entry) {
             ui.hyperlink_to(format!("{} · {}", entry.title, entry.source), entry.link);
             faint(ui, entry.description);

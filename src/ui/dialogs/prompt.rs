@@ -4,16 +4,16 @@ use egui::Ui;
 
 use super::{Dialog, Turn, heading};
 use crate::experiment::{Details, Edit, RevisionNumber, TextLimit};
-use crate::position::parse_pile;
+use crate::position::{FieldInfo, Spot};
 use crate::tree::{Name, TreeError};
 use crate::ui::field::{focus, text_field};
 use crate::ui::widgets::complaint;
-use crate::words::counted;
+use crate::words::{capitalised, counted, intern};
 use crate::workbench::{Action, ArchiveAction, Workbench};
 use crate::{Error, ExperimentId};
 
 pub(in crate::ui) enum Prompt {
-    Pile(Name),
+    Value(&'static FieldInfo, Spot),
     Name(Name),
     Parent(Name),
     Revision(ExperimentId, RevisionNumber),
@@ -39,12 +39,14 @@ impl Dialog {
 
 impl Form {
     pub(super) fn is_about_the_open_experiment(&self) -> bool {
-        matches!(self.prompt, Prompt::Pile(_) | Prompt::Name(_) | Prompt::Parent(_))
+        matches!(self.prompt, Prompt::Value(..) | Prompt::Name(_) | Prompt::Parent(_))
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, turn: &mut Turn<'_, '_>) {
         let (title, label) = match &self.prompt {
-            Prompt::Pile(node) => (format!("Pile on node {node}"), "Pile"),
+            Prompt::Value(info, spot) => {
+                (capitalised(&format!("{}{spot}", info.noun)), intern(&capitalised(info.noun)))
+            }
             Prompt::Name(node) => (format!("Rename node {node}"), "New name"),
             Prompt::Parent(node) => (format!("Hang node {node} from"), "New parent"),
             Prompt::Revision(_, number) => (format!("Name revision {number}"), "Revision's name"),
@@ -71,7 +73,7 @@ impl Form {
         let exists =
             |name: &Name| bench.focus.as_ref().is_some_and(|focus| focus.shown.position.tree.find(name).is_ok());
         Ok(match &self.prompt {
-            Prompt::Pile(node) => Action::Edit(Edit::SetPile(node.clone(), parse_pile(&self.text)?)),
+            Prompt::Value(info, spot) => Action::Edit(Edit::Set(info.parse_setting(spot.clone(), &self.text)?)),
             Prompt::Name(node) => match Name::parse(&self.text)? {
                 to if to != *node && exists(&to) => return Err(TreeError::NameTaken(to).into()),
                 to => Action::Edit(Edit::Rename { node: node.clone(), to }),

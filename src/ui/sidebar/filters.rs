@@ -4,7 +4,7 @@ use egui::Ui;
 
 use crate::Problem;
 use crate::archive::{OutcomeFilter, Query, SizeFilter, Sort};
-use crate::solver::Player;
+use crate::game::Verdict;
 use crate::ui::field::value_field;
 use crate::ui::widgets::{chip, faint, picker};
 use crate::words::elided;
@@ -68,15 +68,17 @@ fn form(ui: &mut Ui, query: &mut Query, tags: &[String], hides_answers: bool) {
     ];
     line(ui, "Nodes", &mut query.size, &sizes);
     faint(ui, "k");
-    let parse =
-        |text: &str| (!text.trim().is_empty()).then(|| crate::position::parse_k(text).map(u32::from)).transpose();
+    let parse = |text: &str| {
+        (!text.trim().is_empty()).then(|| crate::position::FieldInfo::K.parse(text).map(|k| k as u32)).transpose()
+    };
     query.k = value_field(ui, "Filter: k", 132.0, &query.k.map_or(String::new(), |k| k.to_string()), parse)
         .unwrap_or(query.k);
     ui.end_row();
     let outcomes = [
         (None, "Any"),
-        (Some(OutcomeFilter::Winner(Player::First)), "First wins"),
-        (Some(OutcomeFilter::Winner(Player::Second)), "Second wins"),
+        (Some(OutcomeFilter::Verdict(Verdict::FIRST)), "First wins"),
+        (Some(OutcomeFilter::Verdict(Verdict::SECOND)), "Second wins"),
+        (Some(OutcomeFilter::Verdict(Verdict::Draw)), "Draw"),
         (Some(OutcomeFilter::Weak), "Weak test"),
         (Some(OutcomeFilter::Differs), "Answer differs"),
     ];

@@ -23,7 +23,7 @@ impl Entry {
     fn new(members: Vec<Arc<Summary>>, group: Option<GroupId>, is_nested: bool) -> Self {
         let heads = || members.iter().filter_map(|member| member.head.as_ref());
         let (winning, nodes) = heads()
-            .filter_map(|head| Some((head.outcome?.winning_roots, head.nodes)))
+            .filter_map(|head| Some((head.winning_roots()?, head.nodes)))
             .fold((0, 0), |sum, one| (sum.0 + one.0, sum.1 + one.1));
         Self {
             share: (nodes > 0).then(|| (winning as f64 / nodes as f64) as f32),

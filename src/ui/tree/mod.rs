@@ -13,9 +13,11 @@ use super::dialogs::{Dialog, Prompt};
 use super::field::{is_entered, take_digits, text_field};
 use super::scope::Scope;
 use super::theme::{Palette, ROW, regular};
-use super::widgets::{callout, chip, choice, faint, glyph, padded, paragraph, split_row, strong};
+use super::values::{set_at, set_root};
+use super::widgets::{callout, chip, choice, faint, glyph, padded, paragraph, score_scale, split_row, strong};
 use crate::experiment::Edit;
-use crate::solver::Player;
+use crate::game::Verdict;
+use crate::position::{Place, Spot};
 use crate::tree::{Arrangement, Name};
 use crate::words::elided;
 use crate::workbench::{Action, Focus, Folding, Stage};
@@ -84,12 +86,12 @@ impl TreeTab {
         let Some(study) = focus.study() else { return };
         if let Some(wanted) = scope.wanted.take() {
             if let Some(node) = study.find(&wanted).filter(|_| !self.folded.is_empty()) {
-                study.board.rooted.ancestors(node).skip(1).for_each(|above| self.unfold(&study.name(above)));
+                study.board.setup.rooted.ancestors(node).skip(1).for_each(|above| self.unfold(&study.name(above)));
             }
             self.table.reveal(wanted.clone());
             self.canvas.reveal(wanted);
         }
-        type_a_pile(ui, scope, focus);
+        type_a_value(ui, scope, focus);
         if options.shows_table {
             padded(14, 0).show(ui, |ui| self.table.show(ui, scope, focus, &study));
             return;
@@ -139,7 +141,21 @@ impl TreeTab {
             scope.edit(Edit::Move { node: name(node), parent: name(parent) });
         }
         if let Some(node) = touch.hovered.filter(|_| touch.response.double_clicked()) {
-            make_root(scope, focus, name(node));
+            set_root(scope, focus, name(node));
+        }
+        let edge_field = focus.shown.problem.fields_at(Place::Edges).next();
+        if let Some((node, info)) = touch.hovered_edge.zip(edge_field).filter(|_| touch.response.double_clicked()) {
+            set_at(scope, focus, info, &name(node));
+        }
+        if !scene.study.board.look.legend.is_empty() {
+            let corner = touch.response.rect.left_bottom() + vec2(18.0, -2.0);
+            ui.painter().text(
+                corner,
+                Align2::LEFT_BOTTOM,
+                scene.study.board.look.legend,
+                regular(12.5),
+                Palette::of(ui).weak,
+            );
         }
         egui::Popup::context_menu(&touch.response).style(super::menu::roomy).show(|ui| node_menu(ui, scope));
     }
@@ -185,29 +201,18 @@ impl TreeTab {
     }
 }
 
-/// On an old revision a root can still be tried out.
-fn make_root(scope: &mut Scope<'_>, focus: &Focus, root: Name) {
-    scope.act(if focus.can_edit().is_ok() {
-        Action::Edit(Edit::SetRoot(root))
-    } else {
-        Action::Pick(focus.shown.position.k, root)
-    });
-}
-
 fn node_menu(ui: &mut Ui, scope: &mut Scope<'_>) {
     NODE_COMMANDS.iter().chain([&Command::Fold]).for_each(|&command| scope.menu_item(ui, command, false));
 }
 
-/// A digit typed with a node selected starts its new pile.
-fn type_a_pile(ui: &Ui, scope: &mut Scope<'_>, focus: &Focus) {
+/// A digit typed with a node selected starts its new value.
+fn type_a_value(ui: &Ui, scope: &mut Scope<'_>, focus: &Focus) {
     let is_free = !ui.text_edit_focused() && ui.memory(|memory| memory.top_modal_layer().is_none());
-    let can_set =
-        Command::SetPile.applies(scope.bench) && Command::SetPile.availability(scope.bench, scope.tab).is_ok();
-    if is_free
-        && can_set
+    let field = Command::SetValue.field(focus.shown.problem);
+    if let Some(info) = field.filter(|_| is_free && Command::SetValue.availability(scope.bench, scope.tab).is_ok())
         && let Some((node, digits)) = focus.selected.clone().zip(take_digits(ui))
     {
-        scope.dialog = Some(Dialog::prompt_begun(Prompt::Pile(node), digits));
+        scope.dialog = Some(Dialog::prompt_begun(Prompt::Value(info, Spot::Node(node)), digits));
     }
 }
 
@@ -218,8 +223,13 @@ fn node_tools(ui: &mut Ui, scope: &mut Scope<'_>, focus: &Focus, options: &TreeO
         let buttons = |ui: &mut Ui, scope: &mut Scope<'_>| {
             let more = ui.button("More");
             egui::Popup::menu(&more).style(super::menu::roomy).show(|ui| node_menu(ui, scope));
-            for command in [Command::Remove, Command::MakeRoot, Command::SetPile, Command::AddLeaf] {
-                scope.button(ui, command, command.label());
+            let own = [Command::SetValue, Command::SetEdge, Command::PlaceMark]
+                .into_iter()
+                .find(|own| own.applies(scope.bench));
+            for command in
+                [Some(Command::Remove), Some(Command::MakeRoot), own, Some(Command::AddLeaf)].into_iter().flatten()
+            {
+                scope.button(ui, command, &command.label_in(scope.bench));
             }
         };
         return split_row(ui, scope, buttons, |ui, _| {
@@ -227,17 +237,26 @@ fn node_tools(ui: &mut Ui, scope: &mut Scope<'_>, focus: &Focus, options: &TreeO
         });
     }
     ui.horizontal(|ui| {
-        let has_legend = !scope.bench.hides_answers && !options.shows_table;
-        for player in [Player::First, Player::Second].into_iter().filter(|_| has_legend) {
+        let study = focus.study().filter(|_| !scope.bench.hides_answers && !options.shows_table);
+        if let Some(ends) = study.as_ref().and_then(|study| study.scores) {
+            faint(ui, "As root:");
+            score_scale(ui, ends.map(crate::words::grouped));
+        }
+        let has_verdicts = study.is_some_and(|study| study.case.solution().has_every_verdict());
+        let has_draws = focus.shown.problem.game().info().has_draws;
+        for verdict in
+            Verdict::ALL.into_iter().filter(|&verdict| has_verdicts && (has_draws || verdict != Verdict::Draw))
+        {
             let (_, rect) = ui.allocate_space(Vec2::splat(13.0));
             glyph(
                 ui.painter(),
                 Rect::from_center_size(rect.center(), Vec2::splat(11.0)),
-                player,
+                Some(verdict),
                 Color32::TRANSPARENT,
-                Stroke::new(2.0, Palette::of(ui).player(player)),
+                Stroke::new(2.0, Palette::of(ui).verdict(Some(verdict))),
             );
-            faint(ui, format!("as root, {} player wins", player.word()));
+            let long = ["as root, first player wins", "as root, second player wins", ""];
+            faint(ui, verdict.choose(if has_draws { ["as root, first wins", "second wins", "draw"] } else { long }));
             ui.add_space(12.0);
         }
         if ui.available_width() > 150.0 {

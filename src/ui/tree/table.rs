@@ -1,15 +1,18 @@
-//! Every root with its value, in a table that can be sorted.
+//! Every root with its values and its outcome, in a table that can be sorted.
 
 use std::sync::Arc;
 
 use egui::{Align, Id, Rect, Ui, vec2};
 
+use crate::game::Value;
+use crate::position::{Amount, FieldInfo, Place};
 use crate::tree::{Name, NodeId};
 use crate::ui::scope::Scope;
 use crate::ui::scroller::Scroller;
 use crate::ui::theme::{Palette, ROW, bold, regular};
-use crate::ui::widgets::{cell, columns, player_dot, row};
-use crate::words::grouped;
+use crate::ui::values::{set_at, set_root};
+use crate::ui::widgets::{cell, row, verdict_dot};
+use crate::words::{capitalised, grouped};
 use crate::workbench::{Action, Derived, Focus, Same, Study};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -17,9 +20,41 @@ enum Column {
     #[default]
     Root,
     Depth,
-    Pile,
-    Value,
+    /// Of the node, or of the edge above it.
+    Field(&'static FieldInfo),
+    Value(&'static str),
     Winner,
+}
+
+impl Column {
+    fn all(study: &Study, hides_answers: bool) -> Vec<Self> {
+        let problem = study.case.problem;
+        let fields = problem.fields().iter().filter(|info| matches!(info.place, Place::Nodes | Place::Edges));
+        let answers =
+            [problem.game().info().scoring.title().map(Self::Value), study.scores.is_none().then_some(Self::Winner)];
+        let answers = answers.into_iter().flatten().filter(|_| !hides_answers);
+        [Self::Root, Self::Depth].into_iter().chain(fields.map(Self::Field)).chain(answers).collect()
+    }
+
+    fn title(self) -> String {
+        match self {
+            Self::Root => "Root".to_owned(),
+            Self::Depth => "Depth".to_owned(),
+            Self::Field(info) if info.place == Place::Edges => capitalised(&format!("{} above", info.noun)),
+            Self::Field(info) => capitalised(info.noun),
+            Self::Value(title) => title.to_owned(),
+            Self::Winner => "Winner".to_owned(),
+        }
+    }
+
+    /// Where its text stands in its cell.
+    fn place(self, rect: Rect) -> (Rect, Align) {
+        match self {
+            Self::Root => (rect, Align::Min),
+            Self::Winner => (rect.with_min_x(rect.left() + 42.0), Align::Min),
+            _ => (rect, Align::Max),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -31,6 +66,54 @@ struct Order {
 struct Rows {
     study: Arc<Study>,
     roots: Vec<NodeId>,
+    /// For each node but the root, the index of the edge above it.
+    edge_above: Vec<u32>,
+}
+
+impl Rows {
+    /// Ties stay in name order.
+    fn new(study: Arc<Study>, order: Order) -> Self {
+        let tree = &study.case.position.tree;
+        let mut edge_above =
+            vec![0; if study.case.problem.fields_at(Place::Edges).next().is_some() { tree.node_count() } else { 0 }];
+        for (index, &edge) in tree.edges().iter().enumerate().take(edge_above.len()) {
+            edge_above[study.rooted().lower_end(edge)] = index as u32;
+        }
+        let mut rows = Self { roots: Vec::new(), edge_above, study: study.clone() };
+        let key = |root: NodeId| match order.by {
+            Column::Root => root.index() as Amount,
+            Column::Depth => study.rooted().depth(root).into(),
+            Column::Field(info) => rows.amount(info, root).unwrap_or(0),
+            Column::Value(_) => match study.case.solution().at(root).value {
+                Some(Value::Grundy(value)) => value,
+                other => other.map_or(0, |value| (value.approximately() * 1e18) as Amount),
+            },
+            Column::Winner => study.case.solution().verdict(root).map_or(3, |verdict| verdict.choose([0, 2, 1])),
+        };
+        let mut roots: Vec<NodeId> = tree.nodes().collect();
+        roots.sort_by_cached_key(|&root| if order.is_descending { -key(root) } else { key(root) });
+        rows.roots = roots;
+        rows
+    }
+
+    fn amount(&self, info: &FieldInfo, node: NodeId) -> Option<Amount> {
+        let above =
+            || self.study.rooted().parent(node).and(self.edge_above.get(node.index())).map(|&index| index as usize);
+        let index = if info.place == Place::Edges { above()? } else { node.index() };
+        Some(self.study.case.position.field(info.name)?.amount(index))
+    }
+
+    fn text(&self, column: Column, root: NodeId) -> String {
+        let study = &self.study;
+        match column {
+            Column::Root if root == study.case.position.root => format!("{} (root)", study.name(root)),
+            Column::Root => study.name(root).to_string(),
+            Column::Depth => grouped(study.rooted().depth(root)),
+            Column::Field(info) => self.amount(info, root).map(|amount| info.show_amount(amount)).unwrap_or_default(),
+            Column::Value(_) => study.case.solution().at(root).value.map(|value| value.brief()).unwrap_or_default(),
+            Column::Winner => study.case.solution().verdict(root).map_or("", |verdict| verdict.word()).to_owned(),
+        }
+    }
 }
 
 #[derive(Default)]
@@ -47,109 +130,85 @@ impl Table {
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, scope: &mut Scope<'_>, focus: &Focus, study: &Arc<Study>) {
-        let shows_answers = !scope.bench.hides_answers;
-        let shown = [true, true, study.case.problem.has_piles(), shows_answers, shows_answers];
-        if !shown[self.order.by as usize] {
+        let hides_answers = scope.bench.hides_answers;
+        if !Column::all(study, hides_answers).contains(&self.order.by) {
             self.order = Order::default();
         }
-        let (_, heading) = ui.allocate_space(vec2(ui.available_width(), ROW));
-        let wide = (heading.width() * 0.24).min(190.0);
-        let mut widths = [0.0, 76.0, wide, wide, 110.0];
-        widths.iter_mut().zip(shown).filter(|(_, is_shown)| !is_shown).for_each(|(width, _)| *width = 0.01);
-        let cut =
-            |rect: Rect| columns(rect.with_min_x(heading.left() + 6.0).with_max_x(heading.right() - 16.0), widths);
-        self.headings(ui, cut(heading), shown);
-
-        self.sorted.get(&scope.bench.jobs, (Same(study.clone()), self.order), |(study, order)| Rows {
-            roots: sorted(&study.0, order),
-            study: study.0,
-        });
+        self.sorted
+            .get(&scope.bench.jobs, (Same(study.clone()), self.order), |(study, order)| Rows::new(study.0, order));
         let Some(rows) = self.sorted.latest() else { return };
-        let Rows { study, roots } = &*rows;
+        let study = &rows.study;
+        let (_, heading) = ui.allocate_space(vec2(ui.available_width(), ROW));
+        let cells = cut(heading, Column::all(study, hides_answers));
+        self.headings(ui, &cells);
         let wanted = self.wanted.take().and_then(|name| study.find(&name));
-        if let Some(index) = wanted.and_then(|wanted| roots.iter().position(|&root| root == wanted)) {
+        if let Some(index) = wanted.and_then(|wanted| rows.roots.iter().position(|&root| root == wanted)) {
             self.scroller.reveal(index);
         }
-        let (palette, solution) = (Palette::of(ui), study.case.solution());
+        let palette = Palette::of(ui);
         let ink = if focus.is_current(study) { palette.text } else { palette.weak };
-        self.scroller.show(ui, "the roots", ui.available_height(), ROW, roots.len(), |ui, index, rect| {
-            let (root, name) = (roots[index], study.name(roots[index]));
-            let label = || {
-                if shows_answers {
-                    format!("Root {name}: value {}, {} player", solution.at(root), solution.winner(root).word())
-                } else {
-                    format!("Root {name}")
-                }
-            };
+        self.scroller.show(ui, "the roots", ui.available_height(), ROW, rows.roots.len(), |ui, index, rect| {
+            let root = rows.roots[index];
+            let (name, outcome) = (study.name(root), study.case.solution().at(root));
+            let label =
+                || if hides_answers { format!("Root {name}") } else { format!("Root {name}: {}", outcome.describe()) };
             let response = row(ui, rect, Id::unique(("root", index)), focus.selected.as_ref() == Some(&name), label);
-            let [name_cell, depth, pile, value, winner] = cut(rect);
-            let is_root = root == study.case.position.root;
-            cell(
-                ui,
-                name_cell,
-                Align::Min,
-                &if is_root { format!("{name} (root)") } else { name.to_string() },
-                if is_root { bold(13.0) } else { regular(13.0) },
-                ink,
-            );
-            cell(ui, depth, Align::Max, &grouped(study.board.rooted.depth(root)), regular(13.0), palette.weak);
-            if study.case.problem.has_piles() {
-                cell(ui, pile, Align::Max, &study.board.number(root).to_string(), regular(13.0), ink);
-            }
-            if shows_answers {
-                cell(ui, value, Align::Max, &solution.at(root).to_string(), regular(13.0), ink);
-                player_dot(ui, winner.left_center() + vec2(28.0, 0.0), 10.0, solution.winner(root));
+            let mut pointed = None;
+            for &(column, heading) in &cells {
+                let own = Rect::from_x_y_ranges(heading.x_range(), rect.y_range());
+                let font =
+                    if column == Column::Root && root == study.case.position.root { bold(13.0) } else { regular(13.0) };
+                let (room, align) = column.place(own);
                 cell(
                     ui,
-                    winner.with_min_x(winner.left() + 42.0),
-                    Align::Min,
-                    solution.winner(root).word(),
-                    regular(13.0),
-                    ink,
+                    room,
+                    align,
+                    &rows.text(column, root),
+                    font,
+                    if column == Column::Depth { palette.weak } else { ink },
                 );
+                match (column, outcome.verdict) {
+                    (Column::Winner, Some(verdict)) => {
+                        verdict_dot(ui, own.left_center() + vec2(28.0, 0.0), 10.0, verdict)
+                    }
+                    (Column::Field(info), _) if ui.rect_contains_pointer(own) => pointed = Some(info),
+                    _ => {}
+                }
             }
-            if response.double_clicked() {
-                super::make_root(scope, focus, name);
-            } else if response.clicked() || response.secondary_clicked() {
-                scope.act(Action::Select(Some(name)));
+            match pointed {
+                Some(info) if response.double_clicked() => set_at(scope, focus, info, &name),
+                None if response.double_clicked() => set_root(scope, focus, name),
+                _ if response.clicked() || response.secondary_clicked() => scope.act(Action::Select(Some(name))),
+                _ => {}
+            }
+            if pointed.is_some() {
+                response.clone().on_hover_text_at_pointer("Double-click to change it");
             }
             egui::Popup::context_menu(&response).style(crate::ui::menu::roomy).show(|ui| super::node_menu(ui, scope));
         });
     }
 
-    fn headings(&mut self, ui: &Ui, cells: [Rect; 5], shown: [bool; 5]) {
+    fn headings(&mut self, ui: &Ui, cells: &[(Column, Rect)]) {
         let palette = Palette::of(ui);
-        let all = [
-            (Column::Root, "Root"),
-            (Column::Depth, "Depth"),
-            (Column::Pile, "Pile"),
-            (Column::Value, "Grundy value"),
-            (Column::Winner, "Winner"),
-        ];
-        for ((column, title), rect) in all.into_iter().zip(cells).filter(|((column, _), _)| shown[*column as usize]) {
-            let is_on = self.order.by == column;
-            if row(ui, rect.expand2(vec2(4.0, 0.0)), Id::unique(("heading", title)), false, || {
+        for (index, &(column, rect)) in cells.iter().enumerate() {
+            let (title, is_on) = (column.title(), self.order.by == column);
+            if row(ui, rect.expand2(vec2(4.0, 0.0)), Id::unique(("heading", index)), false, || {
                 format!("Sort by {title}")
             })
             .clicked()
             {
                 self.order = Order { by: column, is_descending: is_on && !self.order.is_descending };
             }
-            let arrow = if !is_on {
-                ""
-            } else if self.order.is_descending {
-                " ↓"
-            } else {
-                " ↑"
+            let arrow = match (is_on, self.order.is_descending) {
+                (false, _) => "",
+                (true, true) => " ↓",
+                (true, false) => " ↑",
             };
-            let (align, indent) = match column {
-                Column::Root => (Align::Min, 0.0),
-                Column::Winner => (Align::Min, 22.0),
-                _ => (Align::Max, 0.0),
-            };
+            let (room, align) =
+                column.place(rect.translate(vec2(if column == Column::Winner { -20.0 } else { 0.0 }, 0.0)));
             cell(
                 ui,
-                rect.with_min_x(rect.left() + indent),
+                room,
                 align,
                 &format!("{title}{arrow}"),
                 bold(12.0),
@@ -159,16 +218,21 @@ impl Table {
     }
 }
 
-/// Ties stay in name order.
-fn sorted(study: &Study, order: Order) -> Vec<NodeId> {
-    let key = |root: NodeId| match order.by {
-        Column::Root => root.index() as u64,
-        Column::Depth => study.board.rooted.depth(root).into(),
-        Column::Pile => study.case.position.piles[root],
-        Column::Value => study.case.solution().at(root),
-        Column::Winner => u64::from(study.case.solution().at(root) == 0),
+/// The names get what room the other columns leave.
+fn cut(heading: Rect, columns: Vec<Column>) -> Vec<(Column, Rect)> {
+    let wide = ((heading.width() - 290.0) / (columns.len() as f32 - 3.0).max(2.0)).clamp(60.0, 190.0);
+    let mut right = heading.right() - 16.0;
+    let place = |&column: &Column| {
+        let end = right;
+        right = match column {
+            Column::Root => heading.left() + 6.0,
+            Column::Depth => right - 76.0,
+            Column::Winner => right - 110.0,
+            Column::Field(_) | Column::Value(_) => right - wide,
+        };
+        (column, Rect::from_x_y_ranges(right + 5.0..=end - 5.0, heading.y_range()))
     };
-    let mut roots: Vec<NodeId> = study.case.position.tree.nodes().collect();
-    roots.sort_by_cached_key(|&root| if order.is_descending { !key(root) } else { key(root) });
-    roots
+    let mut cells: Vec<_> = columns.iter().rev().map(place).collect();
+    cells.reverse();
+    cells
 }

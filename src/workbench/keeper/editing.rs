@@ -5,9 +5,9 @@ use std::sync::Arc;
 use super::{Keeper, News, Patience};
 use crate::archive::{Direction, NewHead};
 use crate::experiment::{Change, Edit, RevisionNumber};
-use crate::position::K;
-use crate::workbench::Notice;
+use crate::position::Amount;
 use crate::workbench::shelf::Open;
+use crate::workbench::{Notice, Study};
 use crate::{Archive, Error, ExperimentId};
 
 impl Keeper {
@@ -19,7 +19,7 @@ impl Keeper {
             .ok_or_else(|| Error::new("that experiment is no longer open"))
     }
 
-    /// The new verdict is published first, and saved after.
+    /// A quick game's verdict is published first, and saved after. A slow game is saved unsolved.
     pub(in crate::workbench) fn edit(&mut self, id: ExperimentId, edits: &[Edit]) -> Result<(), Error> {
         self.spare = self.open_case();
         let Ok(open) = self.open_mut(id) else {
@@ -31,7 +31,7 @@ impl Keeper {
         if change.case == open.case {
             return Ok(());
         }
-        change.case.solution();
+        change.case.quick_solution();
         open.case = change.case.clone();
         open.expected.clear();
         self.tell(Notice::info(&change.words));
@@ -70,13 +70,27 @@ impl Keeper {
         &mut self,
         id: ExperimentId,
         revision: RevisionNumber,
-        counts: &[(K, usize)],
+        problem: crate::Problem,
+        counts: &[(Amount, usize)],
     ) {
         if self.open_mut(id).is_ok()
             && let Some(archive) = &mut self.archive
         {
-            archive.impatiently(|archive| archive.store_sweep(id, revision, counts)).ok();
+            archive.impatiently(|archive| archive.store_sweep(id, revision, problem, counts)).ok();
         }
+    }
+
+    /// Adds a slow game's result to its revision. Like the counts, it is dropped if the archive is busy.
+    pub(in crate::workbench) fn keep_result(
+        &mut self,
+        id: ExperimentId,
+        revision: RevisionNumber,
+        study: &Study,
+    ) -> Result<(), Error> {
+        let Some(archive) = self.archive.as_mut().filter(|_| self.unsaved.is_empty()) else { return Ok(()) };
+        let stored = archive
+            .impatiently(|archive| archive.store_result(id, revision, &study.case, study.answer.as_deref().ok()));
+        if stored.is_ok() && self.open_mut(id).is_ok() { self.load(id) } else { Ok(()) }
     }
 
     pub(in crate::workbench) fn discard_unsaved(&mut self) -> Result<(), Error> {

@@ -168,11 +168,14 @@ impl Keeper {
         let archive = self.archive()?;
         let version = archive.outside_version()?;
         let mut summaries = archive.summaries()?;
-        let is_stale = |summary: &Summary| summary.head.as_ref().is_some_and(|head| head.outcome.is_none());
+        let is_stale = |summary: &Summary| {
+            summary.head.as_ref().is_some_and(|head| head.is_pending && head.problem.game().is_quick())
+        };
         if summaries.iter().any(is_stale) && archive.refresh_results(None).is_ok() {
             summaries = archive.summaries()?;
         }
-        (self.seen_version, self.shelf.summaries) = (version, Arc::new(summaries.into_iter().map(Arc::new).collect()));
+        self.seen_version = version;
+        self.shelf.summaries = Arc::new(summaries.into_iter().map(Arc::new).collect());
         let Some(open) = &self.shelf.open else { return Ok(()) };
         match self.shelf.summaries.iter().find(|summary| summary.id == open.summary.id) {
             Some(summary) if summary.trashed && !open.summary.trashed => self.shelf.open = None,

@@ -20,7 +20,10 @@ fn paste_solve_edit_and_find_it_all_after_a_restart() {
     assert_eq!(user.copied, "1 0 1\n");
 
     user.clicks("Table").clicks("Sort by Grundy value");
-    assert!(user.place_of("Root 2: value 0, second player").y < user.place_of("Root 1: value 2, first player").y);
+    assert!(
+        user.place_of("Root 2: the second player wins (Grundy value 0)").y
+            < user.place_of("Root 1: the first player wins (Grundy value 2)").y
+    );
     user.enters("k", "0").sees("k must be at least 1").enters("k", "2").sees("Grundy value 1");
     user.enters("Root", "2").sees("Second player wins").enters("Root", "3");
     user.clicks("Root 1: value 1, first player").clicks("Set pile…").enters("Pile", "9").sees("Grundy value 9");

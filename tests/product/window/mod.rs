@@ -3,6 +3,7 @@
 mod browsing;
 mod comparing;
 mod editing;
+mod games;
 mod safety;
 
 use std::time::{Duration, Instant};

@@ -1,12 +1,8 @@
-//! Staircase Nim on a tree. `docs/games.md` derives the method.
+//! Staircase Nim at every root in O(n), whatever k is.
 
-use super::{Grundy, Move, Wide};
-use crate::position::{K, Position};
-use crate::tree::{Branch, Chains, NodeId, Rooted};
-
-pub(super) const RULES: &str = "A move takes one or more presents from a node at depth k or more to its k-th \
-    ancestor. Whoever cannot move loses. A node at depth d stands on step d / k, rounded down. The first player wins \
-    unless the piles on odd steps xor to 0.";
+use crate::game::{Grundy, Row, Sweeper};
+use crate::position::{Amount, Position};
+use crate::tree::{Branch, Chains};
 
 /// The Grundy value at every root.
 ///
@@ -16,8 +12,8 @@ pub(super) fn all_roots(position: &Position) -> Vec<Grundy> {
     let chains = position.tree.chains();
     let mut passes = Passes::new(chains);
     // One k needs the piles only once, so they are laid out straight into the passes' own array.
-    place_piles(chains, &position.piles, &mut passes.values);
-    passes.run(position.k);
+    place_piles(chains, position.piles(), &mut passes.values);
+    passes.run(position.k() as usize);
     let Passes { values, below: mut by_name, .. } = passes;
     by_name.truncate(values.len());
     for (value, &place) in by_name.iter_mut().zip(&chains.place) {
@@ -26,7 +22,7 @@ pub(super) fn all_roots(position: &Position) -> Vec<Grundy> {
     by_name
 }
 
-pub(super) fn place_piles(chains: &Chains, piles: &[u64], by_place: &mut [u64]) {
+fn place_piles(chains: &Chains, piles: &[u64], by_place: &mut [u64]) {
     for (&pile, &place) in piles.iter().zip(&chains.place) {
         by_place[place as usize] = pile;
     }
@@ -37,10 +33,10 @@ pub(super) fn place_piles(chains: &Chains, piles: &[u64], by_place: &mut [u64]) 
 /// A pile starts or stops counting exactly when its distance to the root steps onto or off a multiple of k. So for
 /// a child c of p, `value(c) = value(p) ^ down(c) ^ up(c)`, where `down(c)` is the xor of the piles in c's subtree
 /// at a multiple of k from p, and `up(c)` that of the piles outside it at a multiple of k from c.
-pub(super) struct Passes<'a> {
+struct Passes<'a> {
     chains: &'a Chains,
     /// Before the passes each node's pile, between them its `down`, and after them its value as root.
-    pub(super) values: Vec<Grundy>,
+    values: Vec<Grundy>,
     /// While node v is the current one of its chain, `below[v + j]` is the xor of the piles j, j + k, j + 2k, ...
     /// levels below v.
     below: Vec<u64>,
@@ -52,7 +48,7 @@ pub(super) struct Passes<'a> {
 }
 
 impl<'a> Passes<'a> {
-    pub(super) fn new(chains: &'a Chains) -> Self {
+    fn new(chains: &'a Chains) -> Self {
         let count = chains.place.len();
         let in_long_chains = count - chains.leaf_parents.len();
         let [rings, leaves] = [(); 2].map(|()| vec![0; in_long_chains]);
@@ -60,9 +56,9 @@ impl<'a> Passes<'a> {
     }
 
     /// Turns `values` from piles into Grundy values.
-    pub(super) fn run(&mut self, k: K) {
+    fn run(&mut self, k: usize) {
         // No distance reaches a k past the number of nodes, so all such k are alike, and sums of places stay small.
-        let k = (k.get() as usize).min(self.values.len() + 1);
+        let k = k.min(self.values.len() + 1);
         let first_leaf = self.rings.len();
         for (&parent, pile) in self.chains.leaf_parents.iter().zip(&self.values[first_leaf..]) {
             self.leaves[parent as usize] ^= pile;
@@ -146,7 +142,8 @@ impl<'a> Passes<'a> {
                     values[side] ^= value;
                     for outside in &mut later_rings[side - end..][..k.min(length)] {
                         *outside = around(below, slot, depth) ^ entry(below, side + depth, side + length);
-                        (slot, depth) = (after(slot), before(depth));
+                        slot = after(slot);
+                        depth = before(depth);
                     }
                 }
             }
@@ -168,27 +165,31 @@ fn xor_branch_in(below: &mut [u64], branch: &Branch) {
     }
 }
 
-pub(super) fn step(rooted: &Rooted, k: K, node: NodeId) -> u32 {
-    rooted.depth(node) / k
+/// The chains do not depend on k, so each k costs only the two passes.
+pub(super) struct KSweeper<'a> {
+    passes: Passes<'a>,
+    /// By place.
+    piles: Vec<u64>,
+    diameter: usize,
 }
 
-/// Every move that makes `value`, the xor of the piles on odd steps, zero.
-///
-/// # Complexity
-/// O(n).
-pub(super) fn winning_moves(rooted: &Rooted, k: K, piles: &[Wide], value: Wide) -> Vec<Move> {
-    let mut moves = Vec::new();
-    for (from, to) in (0..).map(NodeId::new).zip(rooted.ancestors_at(k.get() as usize)) {
-        let Some(to) = to else { continue };
-        let (source, target) = (piles[from.index()], piles[to.index()]);
-        // Either the pile that counts is the source, and must shrink, or it is the target, and must grow.
-        let count = match step(rooted, k, from) % 2 {
-            1 => source.saturating_sub(source ^ value),
-            _ => (target ^ value).saturating_sub(target),
-        };
-        if (1..=source).contains(&count) {
-            moves.push(Move::Carry { from, to, count });
-        }
+impl<'a> KSweeper<'a> {
+    pub(super) fn new(position: &'a Position) -> Self {
+        let chains = position.tree.chains();
+        let mut piles = vec![0; position.piles().len()];
+        place_piles(chains, position.piles(), &mut piles);
+        Self { passes: Passes::new(chains), piles, diameter: position.tree.diameter() }
     }
-    moves
+}
+
+impl Sweeper for KSweeper<'_> {
+    fn row(&mut self, k: Amount) -> Row<'_> {
+        let place_of = &self.passes.chains.place;
+        if k > self.diameter as Amount {
+            return Row::Placed { place_of, values: &[] };
+        }
+        self.passes.values.copy_from_slice(&self.piles);
+        self.passes.run(k as usize);
+        Row::Placed { place_of, values: &self.passes.values }
+    }
 }

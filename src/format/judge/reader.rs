@@ -1,0 +1,224 @@
+//! Reads a test, part by part.
+
+use rayon::prelude::*;
+
+use super::blame::EdgeRows;
+use super::values::{Mention, Reader, too_few};
+use super::{CaseCount, Grammar, MAX_CASES};
+use crate::format::headings::is_heading;
+use crate::format::scanner::Scanner;
+use crate::position::{Content, FieldInfo, Position};
+use crate::problem::{Part, PartKind, SlotKind};
+use crate::tree::{Edge, MAX_NODES, Name, Names, NodeId, Tree};
+use crate::words::{counted, grouped};
+use crate::{Case, Error, Problem};
+
+pub(in crate::format) fn read(
+    start: Scanner<'_>,
+    grammar: Grammar,
+    notes: &mut Vec<String>,
+) -> Result<Vec<Case>, Error> {
+    // A lone number followed by a row of two is `n` and an edge, not a case count.
+    let mut second_line = start;
+    second_line.skip_line();
+    let looks_uncounted = start.rest_of_line().nth(1).is_none() && second_line.rest_of_line().take(3).count() == 2;
+    let ways: &[bool] = match grammar.case_count {
+        CaseCount::Never => &[false],
+        CaseCount::Always => &[true],
+        CaseCount::Usually => &[!looks_uncounted, looks_uncounted],
+    };
+    let mut first_refusal = None;
+    for &has_count in ways {
+        let mut reader = Reader { scanner: start, grammar };
+        match reader.test(has_count, notes) {
+            Ok(cases) => return Ok(cases),
+            Err(error) => first_refusal = first_refusal.or(Some(error)),
+        }
+    }
+    Err(first_refusal.unwrap_or_else(|| Error::new("the input is empty")))
+}
+
+/// A case as read, before its edges are checked.
+#[derive(Default)]
+struct Unchecked<'a> {
+    nodes: usize,
+    queries: usize,
+    /// `None` until the edges have been read.
+    names: Option<Names>,
+    edges: Vec<Edge>,
+    edge_rows: Option<EdgeRows<'a>>,
+    root: NodeId,
+    columns: Vec<Column>,
+    /// Nodes that were named before the edges: for the root or for a column, with the index there.
+    early: Vec<(Option<[usize; 2]>, Mention)>,
+    /// How many of what the case ends with.
+    last: (usize, &'static str),
+}
+
+pub(super) type Column = (&'static FieldInfo, Vec<u64>);
+
+impl Unchecked<'_> {
+    fn check(self, problem: Problem) -> Result<Case, Error> {
+        let names = self.names.unwrap_or(Names::from_one(self.nodes));
+        let tree = Tree::new(names, self.edges).map_err(|error| match self.edge_rows {
+            Some(rows) => rows.explain(rows.locate(error)),
+            None => error.into(),
+        })?;
+        let mut position = Position { root: self.root, ..Position::new(tree) };
+        for (info, values) in self.columns {
+            position = position.with_field(info.with_values(values));
+        }
+        Ok(Case::new(problem, position))
+    }
+}
+
+impl<'a> Reader<'a> {
+    fn test(&mut self, has_count: bool, notes: &mut Vec<String>) -> Result<Vec<Case>, Error> {
+        let announced = if has_count { self.size("case", 1..=MAX_CASES)? } else { 1 };
+        let mut unchecked = Vec::new();
+        while unchecked.len() < announced {
+            if self.has_ended() {
+                return Err(Error::new(format!(
+                    "{} announced, {} found",
+                    counted(announced, "case"),
+                    grouped(unchecked.len())
+                )));
+            }
+            let number = unchecked.len() + 1;
+            let in_case = |error: Error| {
+                if announced > 1 && error.line().is_none() { error.about(format!("case {number}")) } else { error }
+            };
+            unchecked.push(self.case().map_err(in_case)?);
+        }
+        let ending = self.ending(&unchecked, has_count);
+        if !self.grammar.explains {
+            ending.clone()?;
+        }
+        let problem = self.grammar.problem;
+        let is_large = self.scanner.at > 200_000 && announced > 1;
+        let checked: Vec<_> = match is_large {
+            true => unchecked.into_par_iter().map(|case| case.check(problem)).collect(),
+            false => unchecked.into_iter().map(|case| case.check(problem)).collect(),
+        };
+        let cases = checked.into_iter().collect::<Result<_, _>>()?;
+        notes.extend(ending?);
+        Ok(cases)
+    }
+
+    /// Checks what follows the last case. Returns a note if some of it is left out.
+    fn ending(&mut self, cases: &[Unchecked<'_>], has_count: bool) -> Result<Option<String>, Error> {
+        if self.scanner.peek().is_some_and(|token| token.is_comment() && !token.gap.line_break) {
+            self.scanner.token();
+        }
+        let (Some(token), Some(last)) = (self.scanner.peek(), cases.last()) else { return Ok(None) };
+        self.scanner.refuse_ellipsis(&token)?;
+        let names_a_node = Name::parse(&token.text())
+            .is_ok_and(|name| last.names.as_ref().is_some_and(|names| names.find(&name).is_some()));
+        let has_words = token.is_comment() || self.scanner.from(token.start).line().contains(char::is_alphabetic);
+        if token.gap.line_break && is_heading(self.scanner) && has_words && !names_a_node {
+            let (line, heading) = (self.scanner.line_of(token.start), self.scanner.quote(token.start));
+            return Ok(Some(format!("The test ends above line {line} ({heading}); the rest is left out.")));
+        }
+        let read = if has_count { counted(cases.len(), "case") } else { counted(last.last.0, last.last.1) };
+        let rest = if token.is_number() { "numbers".to_owned() } else { self.scanner.quote(token.start) };
+        Err(self.scanner.error_at(token.start, format!("{rest} left over after {read}")))
+    }
+
+    fn case(&mut self) -> Result<Unchecked<'a>, Error> {
+        let mut case = Unchecked::default();
+        let read = self.grammar.spec.parts.iter().try_for_each(|part| self.part(part, &mut case));
+        read.map_err(|error| match case.edge_rows.filter(|_| self.grammar.explains) {
+            Some(rows) => rows.explain(error),
+            None => error,
+        })?;
+        if case.names.is_none() {
+            // The path is made only now that its values have shown `n` to be true.
+            case.edges = (1..case.nodes).map(|node| [node - 1, node].map(NodeId::new)).collect();
+        }
+        let names = case.names.get_or_insert(self.plain_names(case.nodes));
+        for (place, mention) in std::mem::take(&mut case.early) {
+            let node = self.resolve(&mention, names)?;
+            match place {
+                Some([column, index]) => case.columns[column].1[index] = node.index() as u64,
+                None => case.root = node,
+            }
+        }
+        Ok(case)
+    }
+
+    fn part(&mut self, part: &Part, case: &mut Unchecked<'a>) -> Result<(), Error> {
+        let problem = self.grammar.problem;
+        let first_column = case.columns.len();
+        for slot in part.slots.iter().filter(|slot| matches!(slot.kind, SlotKind::Field(_))) {
+            case.columns.push((problem.field(slot.name)?, Vec::new()));
+        }
+        let nodes = case.nodes;
+        match part.kind {
+            PartKind::Line => self.line(part, first_column, case)?,
+            PartKind::Edges => {
+                let rows = *case.edge_rows.insert(EdgeRows { start: self.scanner, width: 2 + part.slots.len(), nodes });
+                let (names, edges) = self.edges(rows, &mut case.columns[first_column..])?;
+                case.names = Some(names);
+                case.edges = edges;
+                case.last = (nodes - 1, "edge");
+            }
+            PartKind::Parents => {
+                case.edge_rows = Some(EdgeRows { start: self.scanner, width: 1, nodes });
+                let names = case.names.insert(self.plain_names(nodes));
+                for child in 1..nodes {
+                    self.require_more(nodes - 1, "parent", child - 1)?;
+                    case.edges.push([self.node(names)?, NodeId::new(child)]);
+                }
+                case.last = (nodes - 1, "parent");
+            }
+            PartKind::Nodes | PartKind::Letters(_) => {
+                let (info, values) = &mut case.columns[first_column];
+                *values =
+                    if part.kind == PartKind::Nodes { self.numbers(info, nodes)? } else { self.letters(info, nodes)? };
+                case.last = (nodes, info.noun);
+            }
+            PartKind::Queries => {
+                for query in 0..case.queries {
+                    if self.has_ended() {
+                        return Err(too_few(case.queries, "query", query));
+                    }
+                    (first_column..case.columns.len()).try_for_each(|column| self.value(column, case))?;
+                }
+                case.last = (case.queries, "query");
+            }
+        }
+        Ok(())
+    }
+
+    fn line(&mut self, part: &Part, mut column: usize, case: &mut Unchecked<'a>) -> Result<(), Error> {
+        for slot in &part.slots {
+            match (slot.kind, &case.names) {
+                (SlotKind::NodeCount, _) => case.nodes = self.size("node", 1..=MAX_NODES)?,
+                (SlotKind::QueryCount, _) => case.queries = self.size("query", 0..=MAX_NODES)?,
+                (SlotKind::Root, Some(names)) => case.root = self.node(names)?,
+                (SlotKind::Root, None) => case.early.push((None, self.mention()?)),
+                (SlotKind::Field(_), _) => {
+                    self.value(column, case)?;
+                    column += 1;
+                }
+            }
+        }
+        case.last = (part.slots.len(), "value");
+        Ok(())
+    }
+
+    /// Adds one value to a column.
+    fn value(&mut self, column: usize, case: &mut Unchecked<'a>) -> Result<(), Error> {
+        let (info, values) = &mut case.columns[column];
+        let value = match (info.content, &case.names) {
+            (Content::Numbers, _) => self.number(info)?,
+            (Content::Nodes, Some(names)) => self.node(names)?.index() as u64,
+            (Content::Nodes, None) => {
+                case.early.push((Some([column, values.len()]), self.mention()?));
+                0
+            }
+        };
+        values.push(value);
+        Ok(())
+    }
+}

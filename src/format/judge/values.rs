@@ -1,0 +1,252 @@
+//! Reads the numbers, nodes and edges of a test. Plain numbers take a fast way, and all else a slow one.
+
+use std::ops::RangeInclusive;
+
+use super::Grammar;
+use super::blame::EdgeRows;
+use super::reader::Column;
+use crate::Error;
+use crate::format::headings::is_heading;
+use crate::format::scanner::{Scanner, starts_comment};
+use crate::position::{FieldInfo, NumberFault, not_a_number, whole_number};
+use crate::tree::{Edge, Name, Names, NodeId, TreeBuilder};
+use crate::words::{counted, elided, grouped, is_blank, one_line, plural};
+
+pub(super) struct Reader<'a> {
+    pub(super) scanner: Scanner<'a>,
+    pub(super) grammar: Grammar,
+}
+
+/// A node's name, and where it stands in the text.
+pub(super) struct Mention(Name, usize);
+
+impl Reader<'_> {
+    /// At the end of the text, or at a heading such as "Output".
+    pub(super) fn has_ended(&self) -> bool {
+        let mut ahead = self.scanner;
+        ahead
+            .field()
+            .is_none_or(|token| token.gap.line_break && !token.is_number() && is_heading(ahead.from(token.start)))
+    }
+
+    pub(super) fn require_more(&self, expected: usize, noun: &str, found: usize) -> Result<(), Error> {
+        if { self.scanner }.plain_number().is_none() && self.has_ended() {
+            Err(too_few(expected, noun, found))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn parsed<T>(&mut self, what: &str, parse: impl Fn(&str) -> Result<T, Error>) -> Result<T, Error> {
+        let token = self.scanner.field().ok_or_else(|| Error::new(format!("the input ends where {what} should be")))?;
+        self.scanner.refuse_ellipsis(&token)?;
+        parse(&token.text()).map_err(|error| error.at_line(self.scanner.line_of(token.start)))
+    }
+
+    pub(super) fn size(&mut self, noun: &str, limits: RangeInclusive<usize>) -> Result<usize, Error> {
+        if let Some(size) = self.plain(|size| limits.contains(&(size as usize))) {
+            return Ok(size as usize);
+        }
+        let what = format!("the number of {}", plural(noun));
+        let too_small = || Error::new(format!("{what} must be at least {}", limits.start()));
+        self.parsed(&what, |text| match whole_number(text) {
+            Ok(size) if size < *limits.start() as u64 => Err(too_small()),
+            Ok(size) if size <= *limits.end() as u64 => Ok(size as usize),
+            Ok(_) | Err(NumberFault::TooLarge) => {
+                Err(Error::new(format!("{} is above the limit of {}", elided(text, 24), counted(*limits.end(), noun))))
+            }
+            Err(NumberFault::Negative) => Err(too_small()),
+            Err(NumberFault::Other) => Err(not_a_number(&what, text)),
+        })
+    }
+
+    /// Takes the next number if it is plain and `is_wanted`.
+    #[inline]
+    fn plain(&mut self, is_wanted: impl Fn(u64) -> bool) -> Option<u64> {
+        let mut ahead = self.scanner;
+        let number = ahead.plain_number().filter(|&number| is_wanted(number))?;
+        self.scanner = ahead;
+        Some(number)
+    }
+
+    /// As [`crate::position::Field::values`] has it.
+    pub(super) fn number(&mut self, info: &FieldInfo) -> Result<u64, Error> {
+        match self.plain(|number| info.range.contains(&number.into())) {
+            Some(number) => Ok(number),
+            None => Ok(self.parsed(&info.subject(), |text| info.parse(text))? as u64),
+        }
+    }
+
+    pub(super) fn numbers(&mut self, info: &FieldInfo, count: usize) -> Result<Vec<u64>, Error> {
+        let [least, most] = [info.range.start(), info.range.end()].map(|&bound| bound.max(0) as u64);
+        let plain = |scanner: &mut Scanner<'_>| scanner.plain_number().filter(|number| (least..=most).contains(number));
+        let mut values = self.reserve(count, 2);
+        self.scanner.read_into(&mut values, count, plain);
+        while values.len() < count {
+            self.require_more(count, info.noun, values.len())?;
+            values.push(self.number(info)?);
+            self.scanner.read_into(&mut values, count, plain);
+        }
+        Ok(values)
+    }
+
+    /// They may have spaces between them. A word of letters is longer than a token may be, so it is read here.
+    pub(super) fn letters(&mut self, info: &FieldInfo, count: usize) -> Result<Vec<u64>, Error> {
+        let mut values = self.reserve(count, 1);
+        while values.len() < count {
+            let rest = self.scanner.rest().trim_start_matches(is_blank);
+            self.scanner.at = self.scanner.text().len() - rest.len();
+            let letter = rest.chars().next().ok_or_else(|| too_few(count, "letter", values.len()))?.to_string();
+            let other_case = || info.labels.iter().position(|label| label.eq_ignore_ascii_case(&letter));
+            match info.labels.iter().position(|&label| label == letter).or_else(other_case) {
+                Some(index) => values.push(index as u64),
+                None if starts_comment(rest) => {
+                    self.scanner.skip_line();
+                    continue;
+                }
+                None => {
+                    let (wanted, found) = (info.labels.concat(), one_line(&letter));
+                    let fault = format!(
+                        "letter {} of {} is \"{found}\", not one of {wanted}",
+                        values.len() + 1,
+                        grouped(count)
+                    );
+                    return Err(self.scanner.error_at(self.scanner.at, fault));
+                }
+            }
+            self.scanner.at += letter.len();
+        }
+        Ok(values)
+    }
+
+    pub(super) fn plain_names(&self, count: usize) -> Names {
+        Names::Run { first: self.grammar.spec.first_node, len: count }
+    }
+
+    pub(super) fn mention(&mut self) -> Result<Mention, Error> {
+        let number = self.plain(|_| true).map(Name::Number);
+        let name = number.map_or_else(|| self.parsed("a node", name_of), Ok)?;
+        Ok(Mention(name, self.scanner.at))
+    }
+
+    pub(super) fn resolve(&self, Mention(name, end): &Mention, names: &Names) -> Result<NodeId, Error> {
+        // The pane's lone node has no edge to give its name.
+        let is_lone = self.grammar.free_names && names.len() == 1;
+        let found = names.find(name).or(is_lone.then_some(NodeId::FIRST));
+        found.ok_or_else(|| {
+            let range = match names {
+                Names::Run { first, len } => format!("; the nodes are {first} to {}", first + *len as u64 - 1),
+                Names::Listed(_) => String::new(),
+            };
+            self.scanner.error_at(*end, format!("there is no node {name}{range}"))
+        })
+    }
+
+    pub(super) fn node(&mut self, names: &Names) -> Result<NodeId, Error> {
+        let mention = self.mention()?;
+        self.resolve(&mention, names)
+    }
+
+    /// Room for what a header promises, but for no more than the text can hold.
+    fn reserve<T>(&self, promised: usize, least_bytes_each: usize) -> Vec<T> {
+        Vec::with_capacity(promised.min(self.scanner.bytes_left() / least_bytes_each + 1))
+    }
+
+    /// The values that follow each edge go to `columns`.
+    pub(super) fn edges(&mut self, rows: EdgeRows<'_>, columns: &mut [Column]) -> Result<(Names, Vec<Edge>), Error> {
+        let mut ahead = self.scanner;
+        if rows.nodes == 1 {
+            Ok((self.plain_names(1), Vec::new()))
+        } else if self.grammar.free_names
+            || [ahead.field(), ahead.field()].iter().flatten().any(|token| !token.is_number())
+        {
+            self.named_edges(rows, columns)
+        } else {
+            self.numbered_edges(rows, columns)
+        }
+    }
+
+    fn edge_values(&mut self, columns: &mut [Column]) -> Result<(), Error> {
+        columns.iter_mut().try_for_each(|(info, values)| self.number(info).map(|value| values.push(value)))
+    }
+
+    fn numbered_edges(&mut self, rows: EdgeRows<'_>, columns: &mut [Column]) -> Result<(Names, Vec<Edge>), Error> {
+        let count = rows.nodes;
+        let plain_edge = |scanner: &mut Scanner<'_>| {
+            let ends = [scanner.plain_number()?, scanner.plain_number()?];
+            (ends[0].max(ends[1]) <= count as u64).then(|| ends.map(|number| NodeId::new(number as usize)))
+        };
+        let mut edges: Vec<Edge> = self.reserve(count - 1, 4);
+        while edges.len() < count - 1 {
+            if columns.is_empty() {
+                self.scanner.read_into(&mut edges, count - 1, plain_edge);
+            }
+            if edges.len() < count - 1 {
+                edges.push([self.numbered_node(count, edges.len())?, self.numbered_node(count, edges.len())?]);
+                self.edge_values(columns)?;
+            }
+        }
+        let ends = edges.as_flattened_mut();
+        if ends.iter().fold(true, |so_far, &node| so_far & (node != NodeId::FIRST)) {
+            ends.iter_mut().for_each(|node| *node = NodeId::new(node.index() - 1));
+            return Ok((Names::from_one(count), edges));
+        }
+        if let Some(index) = ends.iter().position(|node| node.index() == count) {
+            let zero = ends.iter().position(|&node| node == NodeId::FIRST).unwrap_or(0);
+            let message = format!("both node 0 and node {count}, but there are {}", counted(count, "node"));
+            return Err(rows.start.error_at(rows.offset_of_end(index.max(zero)), message));
+        }
+        Ok((Names::Run { first: 0, len: count }, edges))
+    }
+
+    /// A number from 0 to `count`, however it is written.
+    fn numbered_node(&mut self, count: usize, edges_found: usize) -> Result<NodeId, Error> {
+        if let Some(number) = self.plain(|number| number <= count as u64) {
+            return Ok(NodeId::new(number as usize));
+        } else if self.has_ended() {
+            return Err(too_few(count - 1, "edge", edges_found));
+        }
+        self.parsed("a node", |text| match whole_number(text) {
+            Ok(number) if number <= count as u64 => Ok(NodeId::new(number as usize)),
+            Err(NumberFault::Other) => Err(not_a_number("a node", text)),
+            _ => Err(Error::new(format!("node {}, but there are {}", elided(text, 24), counted(count, "node")))),
+        })
+    }
+
+    fn named_edges(&mut self, rows: EdgeRows<'_>, columns: &mut [Column]) -> Result<(Names, Vec<Edge>), Error> {
+        let count = rows.nodes;
+        let mut builder = TreeBuilder::default();
+        while builder.edges.len() < count - 1 {
+            let mut end = || {
+                if { self.scanner }.field().is_none() {
+                    return Err(too_few(count - 1, "edge", builder.edges.len()));
+                }
+                Ok(builder.key(self.parsed("a node", name_of)?))
+            };
+            let edge = [end()?, end()?];
+            builder.add_edge(edge)?;
+            self.edge_values(columns)?;
+        }
+        let tree = builder.build().map_err(|error| {
+            let mut seen = rustc_hash::FxHashSet::default();
+            let ends = builder.edges.as_flattened();
+            match ends.iter().position(|&end| seen.insert(end) && seen.len() > count) {
+                Some(index) => {
+                    let (name, count) = (builder.name(ends[index]), counted(count, "node"));
+                    rows.start
+                        .error_at(rows.offset_of_end(index), format!("node {name} is one too many: there are {count}"))
+                }
+                None => rows.locate(error),
+            }
+        })?;
+        Ok((Names::clone(tree.names()), tree.edges().to_vec()))
+    }
+}
+
+fn name_of(text: &str) -> Result<Name, Error> {
+    Ok(Name::parse(text)?)
+}
+
+pub(super) fn too_few(expected: usize, noun: &str, found: usize) -> Error {
+    Error::new(format!("{} expected, {} found", counted(expected, noun), grouped(found)))
+}

@@ -1,0 +1,200 @@
+//! One state of a game, with all that can be said about it.
+
+use super::{Ending, GameInfo, Look, Move, MoveRange, Outcome, Player, Setup, Value};
+use crate::Error;
+use crate::position::{Amount, FieldInfo, Position};
+use crate::tree::{NodeId, Tree};
+use crate::words::{counted, named};
+
+const SHOWN_TERMS: usize = 8;
+
+/// Why a state has its outcome: a sentence or two, and the part of the tree that they are about.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Reason {
+    /// What holds in every state.
+    pub(crate) rule: &'static str,
+    /// What it comes to in this one, with no full stop.
+    pub(crate) summary: String,
+    /// In name order.
+    pub(crate) nodes: Vec<NodeId>,
+    /// By their lower ends, in name order.
+    pub(crate) edges: Vec<NodeId>,
+    /// Follows the label of each of `nodes`.
+    pub(crate) suffix: &'static str,
+}
+
+impl Reason {
+    pub(crate) fn new(rule: &'static str, summary: impl Into<String>) -> Self {
+        Self { rule, summary: summary.into(), ..Self::default() }
+    }
+
+    pub(crate) fn with_nodes(self, nodes: impl IntoIterator<Item = NodeId>) -> Self {
+        Self { nodes: in_order(nodes), ..self }
+    }
+
+    pub(crate) fn with_edges(self, lower_ends: impl IntoIterator<Item = NodeId>) -> Self {
+        Self { edges: in_order(lower_ends), ..self }
+    }
+
+    /// Marks the edges along `path`.
+    pub(crate) fn with_path(self, setup: &Setup, path: &[NodeId]) -> Self {
+        self.with_edges(path.windows(2).map(|pair| setup.rooted.lower_end([pair[0], pair[1]])))
+    }
+
+    /// The xor of some terms, each standing at a node, and the reason that spells it out.
+    pub(crate) fn of_xor(rule: &'static str, terms: impl Iterator<Item = (NodeId, Amount)>) -> (Amount, Self) {
+        let terms: Vec<_> = terms.filter(|&(_, term)| term != 0).collect();
+        let xor = |terms: &[(NodeId, Amount)]| terms.iter().fold(0, |value, (_, term)| value ^ term);
+        let (shown, rest) = terms.split_at(terms.len().min(SHOWN_TERMS));
+        let mut words: Vec<String> = shown.iter().map(|(_, term)| term.to_string()).collect();
+        if !rest.is_empty() {
+            words.push(format!("({} worth {})", counted(rest.len(), "other"), xor(rest)));
+        }
+        let value = xor(&terms);
+        let summary = match words.len() {
+            0 => "Nothing counts, so the value is 0".to_owned(),
+            1 => format!("One term, so the value is {value}"),
+            _ => format!("{} = {value}", words.join(" xor ")),
+        };
+        (value, Self::new(rule, summary).with_nodes(terms.into_iter().map(|(node, _)| node)))
+    }
+
+    pub(crate) fn node_names(&self, tree: &Tree) -> String {
+        named("node", self.nodes.iter().map(|&node| tree.name(node)), SHOWN_TERMS)
+    }
+
+    pub(crate) fn has(&self, node: NodeId) -> bool {
+        self.nodes.binary_search(&node).is_ok()
+    }
+
+    pub(crate) fn has_edge_above(&self, node: NodeId) -> bool {
+        self.edges.binary_search(&node).is_ok()
+    }
+}
+
+fn in_order(nodes: impl IntoIterator<Item = NodeId>) -> Vec<NodeId> {
+    let mut nodes: Vec<NodeId> = nodes.into_iter().collect();
+    nodes.sort_unstable();
+    nodes.dedup();
+    nodes
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Appraisal {
+    pub(crate) outcome: Outcome,
+    /// Those that win, else those that draw, else those that keep the score. A lost state has none.
+    pub(crate) best: Vec<Move>,
+    /// The move to make, where not every best one leads towards the end, or where the state is lost.
+    pub(crate) preferred: Option<Move>,
+    pub(crate) reason: Reason,
+}
+
+impl Appraisal {
+    pub(crate) fn new(outcome: Outcome, best: Vec<Move>, reason: Reason) -> Self {
+        Self { outcome, best, preferred: None, reason }
+    }
+
+    pub(crate) fn of_grundy(value: Amount, mover: Player, best: Vec<Move>, reason: Reason) -> Self {
+        Self::new(Outcome::of_value(Value::Grundy(value), mover), best, reason)
+    }
+
+    pub(crate) fn preferring(self, preferred: Option<Move>) -> Self {
+        Self { preferred, ..self }
+    }
+
+    /// In order of their nodes, but for the preferred one, which leads.
+    pub(crate) fn with_moves_in_order(mut self) -> Self {
+        self.best.sort_unstable_by_key(|&best| (Some(best) != self.preferred, best.source(), best));
+        self
+    }
+}
+
+/// What can be done from a state. It is worked out only when asked for, since there may be very many moves.
+pub(crate) trait Options: Send + Sync {
+    /// Those that start from `node` or, with `None`, that have no place on the tree.
+    fn moves_from(&self, node: Option<NodeId>) -> Vec<MoveRange>;
+
+    fn position(&self) -> Result<Position, Error>;
+}
+
+pub(crate) struct Board {
+    pub(crate) setup: Setup,
+    pub(crate) verb: &'static str,
+    pub(crate) mover: Player,
+    pub(crate) look: Look,
+    /// `None` while play goes on.
+    pub(crate) ending: Option<Ending>,
+    pub(crate) appraisal: Result<Appraisal, Error>,
+    /// A legal move, for when the appraisal names none.
+    pub(crate) fallback: Option<Move>,
+    pub(crate) options: Option<Box<dyn Options>>,
+}
+
+impl Board {
+    /// A position that can be drawn, but not played.
+    pub(crate) fn unsolved(setup: Setup, fields: &[FieldInfo], cause: Error) -> Self {
+        Self {
+            look: Look::of_fields(&setup, fields),
+            setup,
+            verb: GameInfo::new("", "").verb,
+            mover: Player::First,
+            ending: None,
+            appraisal: Err(cause),
+            fallback: None,
+            options: None,
+        }
+    }
+
+    pub(crate) fn outcome(&self) -> Outcome {
+        self.appraisal.as_ref().map(|appraisal| appraisal.outcome.clone()).unwrap_or_default()
+    }
+
+    pub(crate) fn reason(&self) -> Option<&Reason> {
+        self.appraisal.as_ref().ok().map(|appraisal| &appraisal.reason)
+    }
+
+    pub(crate) fn best_moves(&self) -> &[Move] {
+        self.appraisal.as_ref().map_or(&[], |appraisal| &appraisal.best)
+    }
+
+    /// What [`Self::best_moves`] are called.
+    pub(crate) fn best_kind(&self) -> &'static str {
+        match self.outcome().verdict {
+            Some(super::Verdict::Draw) => "drawing move",
+            Some(_) => "winning move",
+            None => "best move",
+        }
+    }
+
+    /// What a perfect player would do, as far as that is known. `None` when the game is over.
+    pub(crate) fn chosen_move(&self) -> Option<Move> {
+        let preferred = self.appraisal.as_ref().ok().and_then(|appraisal| appraisal.preferred);
+        preferred.or(self.best_moves().first().copied()).or(self.fallback).filter(|_| self.ending.is_none())
+    }
+
+    pub(crate) fn describe(&self, played: Move) -> String {
+        played.describe(self.verb, &self.setup.position.tree)
+    }
+
+    pub(crate) fn moves_from(&self, node: Option<NodeId>) -> Vec<MoveRange> {
+        let options = self.options.as_ref().filter(|_| self.ending.is_none());
+        options.map_or(Vec::new(), |options| options.moves_from(node))
+    }
+
+    /// The moves that a click on `node` may mean: a token's step to it, or else those that start from it.
+    pub(crate) fn moves_at(&self, node: NodeId) -> Vec<MoveRange> {
+        let token = self.fallback.filter(|any| matches!(any, Move::Step { .. })).and_then(Move::source);
+        let mut steps = token.map_or(Vec::new(), |token| self.moves_from(Some(token)));
+        steps.retain(|range| range.least.target() == Some(node));
+        if steps.is_empty() { self.moves_from(Some(node)) } else { steps }
+    }
+
+    pub(crate) fn allows(&self, candidate: Move) -> bool {
+        self.moves_from(candidate.source()).iter().any(|range| range.contains(candidate))
+    }
+
+    /// A position whose start is this state.
+    pub(crate) fn position(&self) -> Result<Position, Error> {
+        self.options.as_ref().map_or(Ok(self.setup.position.clone()), |options| options.position())
+    }
+}

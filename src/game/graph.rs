@@ -1,0 +1,123 @@
+//! A game unfolded: every state in reach, by number, with the states that follow it.
+
+use std::collections::VecDeque;
+use std::collections::hash_map::Entry;
+
+use rustc_hash::FxHashMap;
+
+use super::{Effort, Ending, Move, MoveRange, Player, Rules, Scoring, Setup};
+use crate::Error;
+
+/// State 0 is where play starts. In a game of numbers, states 2i and 2i + 1 differ only in who moves.
+#[derive(Debug, Default)]
+pub(crate) struct Graph {
+    /// The options of state `i` end at `targets[ends[i]]`, and start where those of the state before it end.
+    pub(crate) ends: Vec<u32>,
+    pub(crate) targets: Vec<u32>,
+    /// Where the players' moves are the same, one of them may stand for both.
+    pub(crate) movers: Vec<Player>,
+    /// Every state that has no options.
+    pub(crate) endings: Vec<(u32, Ending)>,
+}
+
+impl Graph {
+    /// Also returns the move that leads to each option of the first state.
+    pub(super) fn unfold<R: Rules>(
+        rules: &R,
+        setup: &Setup,
+        start: &R::State,
+        mover: Player,
+        effort: &Effort,
+    ) -> Result<(Self, Vec<Move>), Error> {
+        let scoring = rules.info().scoring;
+        let most_states = effort.states_for(setup.nodes().len());
+        let mut graph = Self::default();
+        let mut numbers = FxHashMap::default();
+        let mut waiting = VecDeque::new();
+        let mut first_moves = Vec::new();
+        let mut number_of = |state: R::State, next: Player, waiting: &mut VecDeque<(R::State, Player)>, done: usize| {
+            let keyed = if scoring == Scoring::Grundy || scoring == Scoring::Numbers { mover } else { next };
+            let number = match numbers.entry((rules.essence(setup, &state), keyed)) {
+                Entry::Occupied(known) => *known.get(),
+                Entry::Vacant(new) => {
+                    let number = *new.insert((done + waiting.len()) as u32);
+                    let twin = (scoring == Scoring::Numbers).then(|| (state.clone(), keyed.other()));
+                    waiting.push_back((state, keyed));
+                    waiting.extend(twin);
+                    number
+                }
+            };
+            number + u32::from(scoring == Scoring::Numbers && next != mover)
+        };
+        number_of(start.clone(), mover, &mut waiting, 0);
+        while let Some((state, mover)) = waiting.pop_front() {
+            effort.check_cancelled()?;
+            graph.movers.push(mover);
+            if let Some(ending) = rules.ending(setup, &state, mover) {
+                graph.endings.push((graph.ends.len() as u32, ending));
+            } else {
+                for played in rules.moves(setup, &state, mover).flat_map(MoveRange::each) {
+                    let mut next = state.clone();
+                    rules.play(setup, &mut next, mover, played);
+                    graph.targets.push(number_of(next, mover.other(), &mut waiting, graph.movers.len()));
+                    first_moves.extend(graph.ends.is_empty().then_some(played));
+                    if graph.movers.len() + waiting.len() > most_states || graph.targets.len() > effort.most_moves() {
+                        return Err(effort.too_large());
+                    }
+                }
+            }
+            graph.ends.push(graph.targets.len() as u32);
+        }
+        Ok((graph, first_moves))
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.ends.len()
+    }
+
+    pub(super) fn options(&self, state: usize) -> &[u32] {
+        let start = state.checked_sub(1).map_or(0, |before| self.ends[before]);
+        &self.targets[start as usize..self.ends[state] as usize]
+    }
+
+    /// With every move turned round.
+    pub(super) fn reversed(&self) -> Self {
+        let mut ends = vec![0; self.len()];
+        for &target in &self.targets {
+            ends[target as usize] += 1;
+        }
+        let mut total = 0;
+        for end in &mut ends {
+            total += std::mem::replace(end, total);
+        }
+        let mut targets = vec![0; self.targets.len()];
+        for state in 0..self.len() {
+            for &option in self.options(state) {
+                targets[ends[option as usize] as usize] = state as u32;
+                ends[option as usize] += 1;
+            }
+        }
+        Self { ends, targets, ..Self::default() }
+    }
+
+    /// Every state after all its options. `None` if a state can come again.
+    pub(super) fn last_to_first(&self) -> Option<Vec<u32>> {
+        let mut ways_in = vec![0_u32; self.len()];
+        for &target in &self.targets {
+            ways_in[target as usize] += 1;
+        }
+        let mut order: Vec<u32> = (0..self.len() as u32).filter(|&state| ways_in[state as usize] == 0).collect();
+        let mut done = 0;
+        while let Some(&state) = order.get(done) {
+            for &option in self.options(state as usize) {
+                ways_in[option as usize] -= 1;
+                if ways_in[option as usize] == 0 {
+                    order.push(option);
+                }
+            }
+            done += 1;
+        }
+        order.reverse();
+        (order.len() == self.len()).then_some(order)
+    }
+}

@@ -1,0 +1,145 @@
+//! How a state looks, as plain data. The canvas, SVG and DOT draw it.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::{Player, Setup};
+use crate::position::{Amount, Content, FieldInfo, Place};
+use crate::tree::NodeId;
+
+/// What a node or an edge is in the game. Each drawing has its own colours and strokes for these.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Role {
+    #[default]
+    Plain,
+    Gone,
+    Owned(Player),
+    /// Pinned, painted or otherwise out of play, but still there.
+    Fixed,
+}
+
+/// By node, or by the lower end of an edge.
+#[derive(Clone, Debug, Default)]
+pub(crate) enum Labels {
+    #[default]
+    None,
+    Numbers(Arc<Vec<Amount>>),
+    Texts(FxHashMap<NodeId, String>),
+}
+
+impl Labels {
+    pub(crate) fn get(&self, node: NodeId) -> Option<String> {
+        match self {
+            Self::None => None,
+            Self::Numbers(numbers) => Some(numbers[node].to_string()),
+            Self::Texts(texts) => texts.get(&node).cloned(),
+        }
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        matches!(self, Self::None)
+    }
+
+    fn of(info: &FieldInfo, amounts: Vec<Amount>) -> Self {
+        if info.labels.is_empty() {
+            return Self::Numbers(Arc::new(amounts));
+        }
+        Self::Texts(
+            (0..).map(NodeId::new).zip(amounts).map(|(node, amount)| (node, info.show_amount(amount))).collect(),
+        )
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Token {
+    pub(crate) node: NodeId,
+    /// A short word.
+    pub(crate) label: &'static str,
+    /// `None` if both players move it, or neither.
+    pub(crate) owner: Option<Player>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Look {
+    pub(crate) node_labels: Labels,
+    /// What those are: `pile`, `subtree's value`.
+    pub(crate) label_title: &'static str,
+    /// They are part of the solution, not of the position, so they hide with the answers.
+    pub(crate) labels_are_answers: bool,
+    pub(crate) edge_labels: Labels,
+    /// Empty if all are plain.
+    pub(crate) node_roles: Vec<Role>,
+    /// By lower end. Empty if all are plain.
+    pub(crate) edge_roles: Vec<Role>,
+    pub(crate) tokens: Vec<Token>,
+    /// Bands of levels, of which every other one counts.
+    pub(crate) steps: Option<Steps>,
+    /// A move at a node cuts the edge above it, and all below falls.
+    pub(crate) moves_cut: bool,
+    /// What the roles mean, in a line.
+    pub(crate) legend: &'static str,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Steps {
+    /// In levels.
+    pub(crate) height: usize,
+    /// The parity of the steps that count.
+    pub(crate) counting: usize,
+}
+
+impl Look {
+    /// The position as it is given: its first field of the nodes and of the edges, and a token for each marked node.
+    pub(crate) fn of_fields(setup: &Setup, fields: &[FieldInfo]) -> Self {
+        let position = &setup.position;
+        let mut look = Self::default();
+        for (info, field) in fields.iter().filter_map(|info| Some((info, position.field(info.name)?))) {
+            match (info.place, info.content) {
+                (Place::Game, Content::Nodes) => {
+                    look.tokens.push(Token { node: field.node(0), label: info.name, owner: None })
+                }
+                (Place::Nodes, _) if look.node_labels.is_empty() => {
+                    look.node_labels = Labels::of(info, field.amounts().collect());
+                    look.label_title = info.noun;
+                }
+                (Place::Edges, _) if look.edge_labels.is_empty() => {
+                    let above = position.values_above(info.name, &setup.rooted);
+                    look.edge_labels = Labels::of(info, above.into_iter().map(|bits| (bits as i64).into()).collect());
+                }
+                _ => {}
+            }
+        }
+        look
+    }
+
+    pub(crate) fn with_gone(self, gone: &[bool]) -> Self {
+        Self { node_roles: gone.iter().map(|&gone| if gone { Role::Gone } else { Role::Plain }).collect(), ..self }
+    }
+
+    pub(crate) fn node_role(&self, node: NodeId) -> Role {
+        self.node_roles.get(node.index()).copied().unwrap_or_default()
+    }
+
+    pub(crate) fn is_gone(&self, node: NodeId) -> bool {
+        self.node_role(node) == Role::Gone
+    }
+
+    /// Of the edge between `child` and `parent`. It goes with either of them.
+    pub(crate) fn edge_role(&self, child: NodeId, parent: NodeId) -> Role {
+        if self.is_gone(child) || self.is_gone(parent) {
+            return Role::Gone;
+        }
+        self.edge_roles.get(child.index()).copied().unwrap_or_default()
+    }
+
+    pub(crate) fn tokens_on(&self, node: NodeId) -> impl Iterator<Item = &Token> {
+        self.tokens.iter().filter(move |token| token.node == node)
+    }
+
+    /// A node's label, unless it is a number that is 0.
+    pub(crate) fn filled_label(&self, node: NodeId) -> Option<String> {
+        let is_zero = matches!(&self.node_labels, Labels::Numbers(numbers) if numbers[node] == 0);
+        self.node_labels.get(node).filter(|_| !is_zero)
+    }
+}

@@ -1,0 +1,28 @@
+//! What every game has: rules, moves, outcomes, looks, and the one search. Knows no particular game.
+
+mod board;
+mod decision;
+mod dyadic;
+mod engine;
+mod graph;
+mod info;
+mod look;
+mod moves;
+mod outcome;
+mod rules;
+mod solution;
+mod sweep;
+
+pub(crate) use board::{Appraisal, Board, Options, Reason};
+pub(crate) use decision::Decision;
+pub(crate) use dyadic::Dyadic;
+pub(crate) use engine::{Effort, Engine, Game, Method};
+pub(crate) use graph::Graph;
+pub(crate) use info::{Aim, GameInfo, RootRole, Scoring, Solver};
+pub(crate) use look::{Labels, Look, Role, Steps, Token};
+pub(crate) use moves::{Move, MoveRange};
+pub(crate) use outcome::{Ending, Outcome, Player, Value, Verdict};
+pub(crate) use rules::{Rules, Setup};
+pub use solution::Solution;
+pub(crate) use solution::{Detail, Grundy};
+pub(crate) use sweep::{Row, Sweeper, sweep};

@@ -1,0 +1,114 @@
+//! Solving a position at every root for a range of one of the game's numbers.
+
+use std::ops::RangeInclusive;
+use std::time::{Duration, Instant};
+
+use rayon::prelude::*;
+
+use super::solution::count_winning;
+use super::{Effort, Game, Grundy, Method, Outcome, Player, Solution, Value, Verdict};
+use crate::position::{Amount, FieldName, Position};
+use crate::tree::NodeId;
+
+/// Rows that take no time are made in ever larger batches, up to about this long.
+const BATCH_TIME: Duration = Duration::from_millis(5);
+
+/// The solution at one value of the number, on loan.
+pub(crate) enum Row<'a> {
+    /// Grundy values in the solver's own order. Those that are missing are 0.
+    Placed {
+        place_of: &'a [u32],
+        values: &'a [Grundy],
+    },
+    Solved(&'a Solution),
+}
+
+impl Row<'_> {
+    #[inline]
+    pub(crate) fn grundy(&self, root: NodeId) -> Option<Grundy> {
+        match self {
+            Self::Placed { place_of, values } => Some(values.get(place_of[root] as usize).copied().unwrap_or(0)),
+            Self::Solved(solution) if solution.detail == super::Detail::Grundy => Some(solution.values()[root]),
+            Self::Solved(_) => None,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn verdict(&self, root: NodeId) -> Option<Verdict> {
+        match self {
+            Self::Placed { .. } => Some(if self.grundy(root) == Some(0) { Verdict::SECOND } else { Verdict::FIRST }),
+            Self::Solved(solution) => solution.verdict(root),
+        }
+    }
+
+    pub(crate) fn at(&self, root: NodeId) -> Outcome {
+        match self {
+            Self::Placed { .. } => {
+                Outcome::of_value(Value::Grundy(self.grundy(root).unwrap_or(0).into()), Player::First)
+            }
+            Self::Solved(solution) => solution.at(root),
+        }
+    }
+
+    pub(crate) fn winning_roots(&self) -> usize {
+        match self {
+            Self::Placed { values, .. } => count_winning(values),
+            Self::Solved(solution) => solution.winning_roots(),
+        }
+    }
+
+    pub(crate) fn fault(&self) -> Option<&crate::Error> {
+        if let Self::Solved(solution) = self { solution.fault() } else { None }
+    }
+}
+
+/// Solves one position for one value after another, keeping what they share.
+pub(crate) trait Sweeper: Send {
+    fn row(&mut self, number: Amount) -> Row<'_>;
+}
+
+struct Afresh<'a> {
+    game: Game,
+    position: &'a Position,
+    field: FieldName,
+    effort: &'a Effort,
+    solution: Option<Solution>,
+}
+
+impl Sweeper for Afresh<'_> {
+    fn row(&mut self, number: Amount) -> Row<'_> {
+        let position = self.position.clone().with_number(self.field, number);
+        Row::Solved(self.solution.insert(self.game.solve(&position, self.effort)))
+    }
+}
+
+/// Solves for every `stride`-th of `numbers` on every core, `digest`s each row there, and hands the digests to
+/// `accept` in order. It stops at the first error from `accept`. Memory does not grow with the number of rows.
+pub(crate) fn sweep<T: Send, E>(
+    (game, position, effort): (Game, &Position, &Effort),
+    field: FieldName,
+    (numbers, stride): (RangeInclusive<Amount>, usize),
+    digest: impl Fn(Amount, &Row<'_>) -> T + Sync,
+    mut accept: impl FnMut(T) -> Result<(), E>,
+) -> Result<(), E> {
+    let mut numbers = numbers.step_by(stride);
+    let sweeper = |_| {
+        let own = (effort.method == Method::Fastest).then(|| (game.info().sweeper)(position, field)).flatten();
+        own.unwrap_or_else(|| Box::new(Afresh { game, position, field, effort, solution: None }))
+    };
+    let mut sweepers: Vec<_> = numbers.clone().take(rayon::current_num_threads()).map(sweeper).collect();
+    let mut rows_each = 1;
+    loop {
+        let batch: Vec<Amount> = numbers.by_ref().take(rows_each * sweepers.len()).collect();
+        if batch.is_empty() {
+            return Ok(());
+        }
+        let started = Instant::now();
+        let parts = sweepers.par_iter_mut().zip(batch.par_chunks(rows_each));
+        let digests: Vec<Vec<T>> = parts
+            .map(|(sweeper, part)| part.iter().map(|&number| digest(number, &sweeper.row(number))).collect())
+            .collect();
+        rows_each = if started.elapsed() < BATCH_TIME { 2 * rows_each } else { rows_each.div_ceil(2) };
+        digests.into_iter().flatten().try_for_each(&mut accept)?;
+    }
+}

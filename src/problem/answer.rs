@@ -1,0 +1,102 @@
+//! How a judge wants a case answered.
+
+use super::Case;
+use crate::Error;
+use crate::game::{Detail, Method, Outcome};
+
+pub(crate) const MODULUS: u64 = 1_000_000_007;
+
+/// The judge's words for a win of the first player, of the second, and for a draw. A score prints as itself.
+pub(crate) type Words = [&'static str; 3];
+
+type Write = fn(&Case) -> Result<String, Error>;
+
+#[derive(Clone, Copy)]
+pub(crate) enum Answer {
+    AtRoot(Words),
+    /// A word for each root, on one line.
+    EveryRoot(Words),
+    Own(Question),
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Question {
+    pub(crate) asks: Asks,
+    pub(crate) write: Write,
+    /// The same from the rules alone, where `write` has a method of its own.
+    pub(crate) by_search: Option<Write>,
+    /// A sentence that explains the answer.
+    pub(crate) remark: Option<fn(&Case) -> String>,
+}
+
+/// What of a position an answer depends on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Asks {
+    OwnRoot,
+    EveryRoot,
+}
+
+impl Question {
+    pub(crate) const fn new(asks: Asks, write: Write) -> Self {
+        Self { asks, write, by_search: None, remark: None }
+    }
+}
+
+impl Answer {
+    pub(crate) const fn at_root(first: &'static str, second: &'static str) -> Self {
+        Self::AtRoot([first, second, "draw"])
+    }
+
+    pub(crate) fn asks(self) -> Asks {
+        match self {
+            Self::AtRoot(_) => Asks::OwnRoot,
+            Self::EveryRoot(_) => Asks::EveryRoot,
+            Self::Own(question) => question.asks,
+        }
+    }
+}
+
+impl Case {
+    /// Exactly what the judge expects for this case, without a final line break.
+    ///
+    /// It is empty if the case cannot be solved, as when its problem is from a later release.
+    pub fn answer(&self) -> String {
+        self.try_answer().unwrap_or_default()
+    }
+
+    pub(crate) fn try_answer(&self) -> Result<String, Error> {
+        match self.problem.entry().answer {
+            Answer::AtRoot(words) => Ok(word_for(&self.outcome()?, words)),
+            Answer::EveryRoot(words) => self.every_root(words),
+            Answer::Own(Question { by_search: Some(write), .. }) if self.effort().method == Method::Search => {
+                write(self)
+            }
+            Answer::Own(question) => (question.write)(self),
+        }
+    }
+
+    fn every_root(&self, words: Words) -> Result<String, Error> {
+        let solution = self.every_solution()?;
+        if let (Detail::Grundy, &[first], &[second]) = (&solution.detail, words[0].as_bytes(), words[1].as_bytes()) {
+            let mut text = vec![b' '; 2 * self.nodes() - 1];
+            for (letter, &value) in text.iter_mut().step_by(2).zip(solution.values()) {
+                *letter = if value == 0 { second } else { first };
+            }
+            return String::from_utf8(text).map_err(Error::new);
+        }
+        Ok(self.position.tree.nodes().map(|root| word_for(&solution.at(root), words)).collect::<Vec<_>>().join(" "))
+    }
+
+    /// A sentence that explains the answer, where one helps.
+    pub(crate) fn answer_remark(&self) -> Option<String> {
+        let Answer::Own(question) = self.problem.entry().answer else { return None };
+        question.remark.map(|remark| remark(self))
+    }
+}
+
+fn word_for(outcome: &Outcome, words: Words) -> String {
+    match (outcome.verdict, &outcome.value) {
+        (Some(verdict), _) => verdict.choose(words).to_owned(),
+        (None, score) => score.as_ref().map(ToString::to_string).unwrap_or_default(),
+    }
+}

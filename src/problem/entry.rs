@@ -1,0 +1,77 @@
+//! All that is known of one problem.
+
+use super::{Answer, Definition, Limits, Spec};
+use crate::Error;
+use crate::game::Game;
+use crate::position::{FieldInfo, Position};
+use crate::tree::Random;
+
+/// A change to a generated position.
+pub(crate) type Adjustment = fn(Position, &mut Random) -> Result<Position, Error>;
+
+pub(crate) struct Entry {
+    /// As stored in files.
+    pub(crate) key: &'static str,
+    /// As typed on the command line. For a built-in problem it is the key.
+    pub(crate) name: &'static str,
+    pub(crate) title: &'static str,
+    /// The judge, and the problem's number there.
+    pub(crate) source: &'static str,
+    pub(crate) link: &'static str,
+    pub(crate) description: &'static str,
+    pub(crate) game: Game,
+    /// The judge's name for the first player, if it has one.
+    pub(crate) first_player: Option<&'static str>,
+    pub(crate) input: Spec,
+    /// For a position that `input` cannot hold, such as a branch where the judge has only paths.
+    pub(crate) full_input: Spec,
+    /// Copies of the problem without the number of cases are about.
+    pub(crate) may_omit_case_count: bool,
+    /// The game's, and then those that only the input has.
+    pub(crate) fields: Vec<FieldInfo>,
+    pub(crate) answer: Answer,
+    pub(crate) limits: Limits,
+    /// Why the judge would never give a position that is within the ranges, as a sentence.
+    pub(crate) objection: fn(&Position) -> Option<&'static str>,
+    /// Meets that objection, where drawing again would not.
+    pub(crate) repair: Adjustment,
+    /// Makes a test likelier to tell right from wrong. Every generated test is repaired, but `gen` does not sharpen.
+    pub(crate) sharpen: Adjustment,
+    pub(crate) provenance: Provenance,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Provenance {
+    BuiltIn,
+    /// A user's.
+    Defined(Box<Definition>),
+    /// Only its key is known, from a file of a later release. Its positions are kept as they are.
+    Unknown,
+}
+
+impl Entry {
+    pub(crate) fn new(name: &'static str, game: Game, input: Spec, answer: Answer) -> Self {
+        let mut fields = game.info().fields.to_vec();
+        fields.extend(input.field_infos().filter(|info| game.info().fields.iter().all(|own| own.name != info.name)));
+        Self {
+            key: name,
+            name,
+            title: name,
+            source: "",
+            link: "",
+            description: "",
+            game,
+            first_player: None,
+            full_input: input.holding(&fields),
+            limits: Limits::of(&input),
+            input,
+            may_omit_case_count: false,
+            fields,
+            answer,
+            objection: |_| None,
+            repair: |position, _| Ok(position),
+            sharpen: |position, _| Ok(position),
+            provenance: Provenance::BuiltIn,
+        }
+    }
+}

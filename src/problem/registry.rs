@@ -1,0 +1,114 @@
+//! Problems that are not in the catalogue: users' own, and those of which only a key is known.
+//!
+//! Each is kept for as long as the program runs, so that a [`Problem`] can be `Copy`.
+
+use std::collections::BTreeMap;
+use std::sync::{Mutex, PoisonError};
+
+use serde::{Deserialize, Serialize};
+
+use super::{Answer, Entry, Problem, Provenance, Spec};
+use crate::Error;
+use crate::game::{Board, Effort, Engine, Game, GameInfo, Move, Outcome, Scoring, Setup};
+use crate::position::Position;
+use crate::words::{elided, intern, one_line};
+
+static ADDED: Mutex<BTreeMap<&'static str, Problem>> = Mutex::new(BTreeMap::new());
+
+/// A user's problem as archives and fixtures keep it. All but the source can be shown without running anything.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Definition {
+    pub(crate) title: String,
+    /// Its input spec.
+    pub(crate) input: String,
+    pub(crate) source: String,
+}
+
+impl Definition {
+    /// It is a hash of all the rest, so one key never stands for two problems.
+    pub(crate) fn key(&self) -> String {
+        let content = serde_json::to_vec(self).unwrap_or_default();
+        format!("own-{}", &blake3::hash(&content).to_hex()[..32])
+    }
+}
+
+impl Problem {
+    /// If one with the same key is there already, it is that one, unless that was only a placeholder.
+    pub(crate) fn register(entry: Entry) -> Self {
+        let mut added = ADDED.lock().unwrap_or_else(PoisonError::into_inner);
+        let is_final =
+            |known: &&Self| known.0.provenance != Provenance::Unknown || entry.provenance == Provenance::Unknown;
+        if let Some(&known) = added.get(entry.key).filter(is_final) {
+            return known;
+        }
+        let problem = Self(Box::leak(Box::new(entry)));
+        added.insert(problem.key(), problem);
+        problem
+    }
+
+    /// One that is built in or has been registered, and is more than a placeholder.
+    pub(crate) fn with_key(key: &str) -> Option<Self> {
+        let added = || ADDED.lock().unwrap_or_else(PoisonError::into_inner).get(key).copied();
+        Self::all().find(|problem| problem.key() == key).or_else(added).filter(|problem| !problem.is_unknown())
+    }
+
+    pub(crate) fn defined(definition: Definition) -> Result<Self, Error> {
+        if let Some(known) = Self::with_key(&definition.key()) {
+            return Ok(known);
+        }
+        let title = intern(&one_line(&elided(&definition.title, 200)));
+        let cause = Error::new(format!("{title} is a problem file, which this Nimgrove cannot run"));
+        let entry = unsolvable(title, definition.input.parse()?, cause);
+        Ok(Self::register(Entry {
+            key: intern(&definition.key()),
+            provenance: Provenance::Defined(definition.into()),
+            ..entry
+        }))
+    }
+
+    /// Stands in for a problem of a later release.
+    pub(crate) fn placeholder(key: &str) -> Result<Self, Error> {
+        if let Some(&known) = ADDED.lock().unwrap_or_else(PoisonError::into_inner).get(key) {
+            return Ok(known);
+        }
+        let name = intern(&one_line(&elided(key, 60)));
+        let cause = Error::new(format!("this Nimgrove does not know the problem {name}; a later one may"));
+        let entry = unsolvable(name, "n:1..1e7; edges".parse()?, cause);
+        let description = "This problem is not known here. Its trees and history are kept as they are.";
+        Ok(Self::register(Entry { key: intern(key), description, provenance: Provenance::Unknown, ..entry }))
+    }
+
+    pub(crate) fn is_unknown(self) -> bool {
+        self.0.provenance == Provenance::Unknown
+    }
+
+    pub(crate) fn definition(self) -> Option<&'static Definition> {
+        if let Provenance::Defined(definition) = &self.0.provenance { Some(definition) } else { None }
+    }
+}
+
+fn unsolvable(title: &'static str, input: Spec, cause: Error) -> Entry {
+    let info = GameInfo { scoring: Scoring::Winners, ..GameInfo::new(title, "") };
+    let game = Game(Box::leak(Box::new(Unsolvable { info, cause })));
+    Entry::new(title, game, input, Answer::at_root("first", "second"))
+}
+
+struct Unsolvable {
+    info: GameInfo,
+    cause: Error,
+}
+
+impl Engine for Unsolvable {
+    fn info(&self) -> &GameInfo {
+        &self.info
+    }
+
+    fn search(&self, _: &Position, _: &Effort) -> Result<Outcome, Error> {
+        Err(self.cause.clone())
+    }
+
+    fn board(&'static self, _: Setup, _: &[Move], _: &Effort) -> Result<Board, Error> {
+        Err(self.cause.clone())
+    }
+}

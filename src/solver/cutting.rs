@@ -1,0 +1,30 @@
+//! What the games share in which an edge is cut, and all below it falls.
+
+use crate::Error;
+use crate::game::Setup;
+use crate::position::{Patch, Position};
+use crate::tree::{NodeId, Rooted};
+
+/// Marks `top` and its subtree as gone. What was gone already costs nothing.
+pub(super) fn cut_off(rooted: &Rooted, gone: &mut [bool], top: NodeId) {
+    let mut falling = vec![top];
+    while let Some(node) = falling.pop() {
+        gone[node] = true;
+        falling.extend(rooted.children(node).iter().filter(|child| !gone[child.index()]));
+    }
+}
+
+/// The nodes whose edge to their parent can still be cut.
+pub(super) fn standing(setup: &Setup, gone: &[bool]) -> impl Iterator<Item = NodeId> {
+    setup.nodes().filter(|&node| !gone[node] && node != setup.position.root)
+}
+
+/// The lowest of them that `is_own`. Cutting there keeps a lost game long, and leaves most room for a mistake.
+pub(super) fn lowest(setup: &Setup, gone: &[bool], is_own: impl Fn(NodeId) -> bool) -> Option<NodeId> {
+    setup.rooted.upward().map(|[node, _]| node).find(|&node| !gone[node] && is_own(node))
+}
+
+pub(super) fn without_gone(position: &Position, gone: &[bool]) -> Result<Position, Error> {
+    let remove_nodes = position.tree.nodes().filter(|&node| gone[node]).map(|node| position.tree.name(node)).collect();
+    Ok(position.patched(&[&Patch { remove_nodes, ..Patch::default() }])?)
+}

@@ -1,0 +1,72 @@
+//! What the games share whose state is a pile on each node.
+
+use std::sync::Arc;
+
+use crate::Error;
+use crate::game::{Labels, Look, Move};
+use crate::position::{Amount, PILE, Position};
+use crate::tree::NodeId;
+
+/// Moves can heap up more than a stored pile may hold.
+pub(crate) type Piles = Arc<Vec<Amount>>;
+
+pub(super) fn of(position: &Position) -> Piles {
+    Arc::new(position.piles().iter().map(|&pile| pile.into()).collect())
+}
+
+pub(super) fn carry(piles: &mut Piles, played: Move) {
+    if let Move::Carry { from, to, count } = played {
+        let piles = Arc::make_mut(piles);
+        piles[from] -= count;
+        if let Some(to) = to {
+            piles[to] += count;
+        }
+    }
+}
+
+/// A byte for each small pile, for the search to know a state by.
+pub(super) fn packed(piles: impl Iterator<Item = Amount>) -> Box<[u8]> {
+    let mut bytes = Vec::with_capacity(piles.size_hint().0);
+    for mut pile in piles {
+        while pile >= 128 {
+            bytes.push(pile as u8 | 128);
+            pile >>= 7;
+        }
+        bytes.push(pile as u8);
+    }
+    bytes.into()
+}
+
+pub(super) fn look(piles: &Piles) -> Look {
+    Look { node_labels: Labels::Numbers(piles.clone()), label_title: PILE, ..Look::default() }
+}
+
+pub(super) fn saved(position: &Position, piles: &Piles) -> Result<Position, Error> {
+    let piles: Result<Vec<u64>, _> = piles.iter().map(|&pile| u64::try_from(pile)).collect();
+    let too_large = |_| Error::new("a pile has grown past the limit of 2^64 - 1, so this cannot be saved");
+    position.clone().with_piles(piles.map_err(too_large)?)
+}
+
+/// Lowers one of the piles at `counting` so that they xor to 0, and sees to it that the tree is not left empty.
+pub(super) fn balanced(
+    position: Position,
+    counting: &[NodeId],
+    spare: NodeId,
+    most: Amount,
+) -> Result<Position, Error> {
+    let mut piles = position.piles().to_vec();
+    let value = counting.iter().fold(0, |value, &node| value ^ piles[node]);
+    if let Some(&node) = counting.iter().find(|&&node| piles[node] ^ value < piles[node]) {
+        piles[node] ^= value;
+    }
+    let one = most.min(1) as u64;
+    match *counting {
+        [a, b, ..] if counting.iter().all(|&node| piles[node] == 0) => {
+            piles[a] = one;
+            piles[b] = one;
+        }
+        _ if piles.iter().all(|&pile| pile == 0) => piles[spare] = one,
+        _ => {}
+    }
+    position.with_piles(piles)
+}

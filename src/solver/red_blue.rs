@@ -1,0 +1,281 @@
+//! Red-blue Hackenbush on a tree: each player cuts edges of their own colour, and every position is an exact number.
+
+use num_bigint::{BigInt, BigUint};
+
+use super::cutting::{cut_off, lowest, without_gone};
+use crate::Error;
+use crate::game::{
+    Appraisal, Dyadic, GameInfo, Labels, Look, Move, MoveRange, Outcome, Player, Reason, Role, Rules, Scoring, Setup,
+    Solver, Value,
+};
+use crate::position::{FieldInfo, FieldName, Place, Position};
+use crate::tree::{Edge, NodeId, Random, Rooted, Tree};
+use crate::words::counted;
+
+pub(crate) struct RedBlue;
+
+const COLOUR: FieldName = "c";
+/// Values may have as many bits as the tree has nodes, so larger trees go without them as labels.
+const MOST_LABELLED: usize = 2000;
+
+static INFO: GameInfo = GameInfo {
+    fields: &[FieldInfo::choice(COLOUR, "colour", Place::Edges, &["black", "white"])],
+    scoring: Scoring::Numbers,
+    verb: "Cut above",
+    solver: Solver::OneRoot(|position| {
+        let setup = Setup::new(position);
+        let value = add_up(&setup, &owners(&setup), &RedBlue.start(&setup), |_, _| {});
+        Outcome::of_value(Value::Number(value), Player::First)
+    }),
+    aim: Some(|position, aim| mirrored(&position, aim.root, aim.random)),
+    ..GameInfo::new(
+        "Red-blue Hackenbush on a tree",
+        "The first player cuts black edges and the second white ones, and what no longer hangs from the root falls. \
+        Whoever cannot cut loses. A position is worth an exact number of spare moves: above 0 the first player wins, \
+        below 0 the second, and at 0 whoever starts loses.",
+    )
+};
+
+impl Rules for RedBlue {
+    /// Which nodes are gone.
+    type State = Vec<bool>;
+
+    fn info(&self) -> &GameInfo {
+        &INFO
+    }
+
+    fn start(&self, setup: &Setup) -> Vec<bool> {
+        vec![false; setup.nodes().len()]
+    }
+
+    fn moves(&self, setup: &Setup, gone: &Vec<bool>, mover: Player) -> impl Iterator<Item = MoveRange> {
+        let edges = setup.position.tree.edges().iter().zip(setup.position.values(COLOUR));
+        let own =
+            edges.filter(move |&(_, &colour)| colour == mover as u64).map(|(&edge, _)| setup.rooted.lower_end(edge));
+        own.filter(|&node| !gone[node]).map(|node| Move::At(node).into())
+    }
+
+    fn play(&self, setup: &Setup, gone: &mut Vec<bool>, _: Player, played: Move) {
+        if let Move::At(top) = played {
+            cut_off(&setup.rooted, gone, top);
+        }
+    }
+
+    fn appraise(&self, setup: &Setup, gone: &Vec<bool>, mover: Player) -> Option<Appraisal> {
+        let owners = owners(setup);
+        let branches = Branches::new(setup, &owners, gone);
+        let rooted = &setup.rooted;
+        let terms = branches.terms_below(rooted, gone, rooted.root(), &branches.total);
+        let mut words: Vec<String> = terms.iter().take(6).map(|(_, term)| term.brief()).collect();
+        words.extend((terms.len() > 6).then(|| counted(terms.len() - 6, "other")));
+        let summary = match words.len() {
+            0 => "No edge is left, so the value is 0".to_owned(),
+            1 => format!("One branch, so the value is {}", branches.total.brief()),
+            _ => format!("{} = {}", words.join(" + ").replace("+ -", "- "), branches.total.brief()),
+        };
+        let rule = "The root's branches add up, and each says how many moves the first player is ahead in it.";
+        let reason = Reason::new(rule, summary).with_nodes(terms.iter().map(|&(node, _)| node));
+        let best = branches.winning_cuts(rooted, &owners, gone, mover);
+        Some(Appraisal::new(Outcome::of_value(Value::Number(branches.total), mover), best, reason))
+    }
+
+    fn guess_move(&self, setup: &Setup, gone: &Vec<bool>, mover: Player) -> Option<Move> {
+        let owners = owners(setup);
+        lowest(setup, gone, |node| owners[node] == mover).map(Move::At)
+    }
+
+    fn look(&self, setup: &Setup, gone: &Vec<bool>) -> Look {
+        let owners = owners(setup);
+        let mut terms = rustc_hash::FxHashMap::default();
+        if gone.len() <= MOST_LABELLED {
+            add_up(setup, &owners, gone, |node, term| drop(terms.insert(node, term.exact().brief())));
+        }
+        let look = Look {
+            node_labels: Labels::Texts(terms),
+            label_title: "branch's value",
+            labels_are_answers: true,
+            moves_cut: true,
+            edge_roles: owners.into_iter().map(Role::Owned).collect(),
+            legend: "solid edge: black, the first player's · dashed: white, the second's",
+            ..Look::default()
+        };
+        look.with_gone(gone)
+    }
+
+    fn position_after(&self, setup: &Setup, gone: &Vec<bool>) -> Result<Position, Error> {
+        without_gone(&setup.position, gone)
+    }
+}
+
+/// Who may cut the edge above each node.
+fn owners(setup: &Setup) -> Vec<Player> {
+    let colours = setup.position.values_above(COLOUR, &setup.rooted);
+    colours.into_iter().map(|colour| Player::after(colour as usize)).collect()
+}
+
+/// A number as its floor and the bits of its fraction, the half last. Halving is then a push, and adding costs only
+/// the shorter fraction, which it uses up.
+#[derive(Clone, Default)]
+struct Binary {
+    floor: i64,
+    bits: Vec<u8>,
+}
+
+impl Binary {
+    /// From the value of a subtree to that of the branch that has it on top.
+    fn put_on_edge(&mut self, owner: Player) {
+        let moves = owner.choose(1 - self.floor, self.floor + 2).max(1);
+        self.floor += owner.choose(moves, -moves);
+        for _ in 1..moves {
+            if self.floor & 1 == 1 || !self.bits.is_empty() {
+                self.bits.push((self.floor & 1) as u8);
+            }
+            self.floor >>= 1;
+        }
+    }
+
+    fn add(&mut self, mut other: Self) {
+        if self.bits.len() < other.bits.len() {
+            std::mem::swap(&mut self.bits, &mut other.bits);
+        }
+        let start = self.bits.len() - other.bits.len();
+        let mut carry = 0;
+        for (bit, added) in self.bits[start..].iter_mut().zip(other.bits) {
+            carry += *bit + added;
+            *bit = carry & 1;
+            carry >>= 1;
+        }
+        self.floor += other.floor + i64::from(carry);
+    }
+
+    fn exact(&self) -> Dyadic {
+        let bytes: Vec<u8> =
+            self.bits.chunks(8).map(|bits| bits.iter().rfold(0, |byte, bit| byte << 1 | bit)).collect();
+        let fraction = BigInt::from(BigUint::from_bytes_le(&bytes));
+        Dyadic::new((BigInt::from(self.floor) << self.bits.len()) + fraction, self.bits.len() as u64)
+    }
+}
+
+/// The value at the root. `visit` is shown the value of each node's branch.
+///
+/// # Complexity
+/// O(n): halvings use up the floor, which grows by O(1) an edge.
+fn add_up(setup: &Setup, owners: &[Player], gone: &[bool], mut visit: impl FnMut(NodeId, &Binary)) -> Dyadic {
+    let mut sums = vec![Binary::default(); gone.len()];
+    for [node, parent] in setup.rooted.upward().filter(|&[node, _]| !gone[node]) {
+        let mut term = std::mem::take(&mut sums[node]);
+        term.put_on_edge(owners[node]);
+        visit(node, &term);
+        sums[parent].add(term);
+    }
+    sums[setup.rooted.root()].exact()
+}
+
+/// The value of every branch but each node's largest, which follows by subtraction. That keeps O(n log n) bits.
+struct Branches {
+    total: Dyadic,
+    terms: Vec<Option<Dyadic>>,
+}
+
+impl Branches {
+    fn new(setup: &Setup, owners: &[Player], gone: &[bool]) -> Self {
+        let mut sizes = vec![1_u32; gone.len()];
+        let mut largest: Vec<Option<NodeId>> = vec![None; gone.len()];
+        for [node, parent] in setup.rooted.upward().filter(|&[node, _]| !gone[node]) {
+            sizes[parent] += sizes[node];
+            largest[parent] = largest[parent].filter(|&other| sizes[other] > sizes[node]).or(Some(node));
+        }
+        let mut terms = vec![None; gone.len()];
+        let total = add_up(setup, owners, gone, |node, term| {
+            if setup.rooted.parent(node).is_some_and(|parent| largest[parent] != Some(node)) {
+                terms[node] = Some(term.exact());
+            }
+        });
+        Self { total, terms }
+    }
+
+    /// The branches of a node whose subtree is worth `value`.
+    fn terms_below(&self, rooted: &Rooted, gone: &[bool], node: NodeId, value: &Dyadic) -> Vec<(NodeId, Dyadic)> {
+        let children = || rooted.children(node).iter().copied().filter(|&child| !gone[child]);
+        let others =
+            children().filter_map(|child| self.terms[child].as_ref()).fold(Dyadic::default(), |sum, term| &sum + term);
+        children().map(|child| (child, self.terms[child].clone().unwrap_or_else(|| value - &others))).collect()
+    }
+
+    /// Walks down with how much of its value each subtree can spare, counted for `mover`.
+    ///
+    /// # Complexity
+    /// O(n) operations on numbers of up to n bits. The walk mostly stops within a few levels.
+    fn winning_cuts(&self, rooted: &Rooted, owners: &[Player], gone: &[bool], mover: Player) -> Vec<Move> {
+        let for_mover = |value: &Dyadic| if mover == Player::First { value.clone() } else { -value };
+        let mut cuts = Vec::new();
+        let mut open = vec![(rooted.root(), self.total.clone(), for_mover(&self.total))];
+        while let Some((node, value, spare)) = open.pop() {
+            if spare.sign().is_le() {
+                continue;
+            }
+            for (child, term) in self.terms_below(rooted, gone, node, &value) {
+                let least = &for_mover(&term) - &spare;
+                match (owners[child] == mover, least.sign()) {
+                    (true, sign) if sign.is_le() => {
+                        cuts.extend(
+                            rooted.subtree(child).filter(|&top| !gone[top] && owners[top] == mover).map(Move::At),
+                        );
+                    }
+                    (false, sign) if sign.is_ge() => {}
+                    _ => {
+                        let value = taken_off_edge(&term);
+                        let spare = &for_mover(&value) - &taken_off_edge(&least);
+                        open.push((child, value, spare));
+                    }
+                }
+            }
+        }
+        cuts
+    }
+}
+
+/// The inverse of [`Binary::put_on_edge`]. A branch's sign tells whose its first edge is.
+fn taken_off_edge(term: &Dyadic) -> Dyadic {
+    let halvings = term.doublings_to_one();
+    let moves = Dyadic::whole(halvings as i64 + 1);
+    if term.sign().is_gt() { &term.doubled(halvings) - &moves } else { &term.doubled(halvings) + &moves }
+}
+
+/// Two copies of half the tree with their colours swapped, which add up to 0. A node to spare is a white leaf.
+fn mirrored(position: &Position, root: NodeId, random: &mut Random) -> Result<Position, Error> {
+    let setup = Setup::new(position);
+    let colours = position.values_above(COLOUR, &setup.rooted);
+    let order = setup.rooted.order();
+    let half = (order.len() - 1) / 2;
+    let mut place = vec![0; order.len()];
+    let mut coloured: Vec<(Edge, u64)> = Vec::new();
+    for (index, &node) in order.iter().enumerate().take(half + 1).skip(1) {
+        place[node] = index;
+        let above = setup.rooted.parent(node).map_or(0, |parent| place[parent]);
+        coloured.push(([above, index].map(NodeId::new), colours[node]));
+        coloured.push(([if above == 0 { 0 } else { above + half }, index + half].map(NodeId::new), 1 - colours[node]));
+    }
+    coloured.extend(order.len().is_multiple_of(2).then(|| ([2 * half, 2 * half + 1].map(NodeId::new), 1)));
+    random.shuffle(&mut coloured);
+    let (edges, colours) = coloured.into_iter().unzip();
+    let tree = Tree::new(position.tree.names().clone(), edges)?;
+    let mut names: Vec<NodeId> = tree.nodes().collect();
+    random.shuffle(&mut names);
+    let built = Position::new(tree).with_field(INFO.fields[0].with_values(colours)).relabelled(&names)?;
+    Ok(built.with_names_swapped(root, built.root)?.rooted_at(position.root))
+}
+
+/// In a random tree the whole part decides. Where the halves cancel out, one deep edge is made to decide.
+pub(crate) fn sharpen(position: Position, random: &mut Random) -> Result<Position, Error> {
+    if random.index(2) == 0 {
+        return Ok(position);
+    }
+    let mut position = mirrored(&position, position.root, random)?;
+    let rooted = Rooted::new(&position.tree, position.root);
+    let deepest = rooted.upward().next().and_then(|edge| position.tree.find_edge(edge));
+    if let Some((colours, index)) = position.field_mut(COLOUR).zip(deepest).filter(|_| random.index(3) > 0) {
+        colours.set(index, 1 - colours.amount(index));
+    }
+    Ok(position)
+}

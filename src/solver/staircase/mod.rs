@@ -1,0 +1,119 @@
+//! Staircase Nim on a tree.
+
+mod passes;
+
+use std::hash::Hash;
+
+use super::piles::{self, Piles};
+use crate::Error;
+use crate::game::{
+    Aim, Appraisal, GameInfo, Look, Move, MoveRange, Player, Reason, Rules, Setup, Solution, Solver, Steps,
+};
+use crate::position::{Amount, FieldInfo, Position};
+use crate::tree::NodeId;
+
+pub(crate) struct Staircase;
+
+static INFO: GameInfo = GameInfo {
+    fields: &[FieldInfo::K, FieldInfo::PILES],
+    solver: Solver::EveryRoot(|position| Solution::of_grundy(passes::all_roots(position))),
+    sweeper: |position, _| Some(Box::new(passes::KSweeper::new(position))),
+    range_remark: |position| Some(format!("From k {} on, no move exists at any root.", position.tree.diameter() + 1)),
+    aim: Some(with_losing_root),
+    weakness: Some(|position, solution| match position.tree.diameter() {
+        diameter if position.k() as usize > diameter => {
+            Some(format!("k is past the diameter of {diameter}, so no move exists."))
+        }
+        _ => solution.one_sidedness(),
+    }),
+    ..GameInfo::new(
+        "Staircase Nim on a tree",
+        "A move takes one or more presents from a node at depth k or more to its k-th ancestor. Whoever cannot move \
+        loses. A node at depth d stands on step d / k, rounded down. The first player wins unless the piles on odd \
+        steps xor to 0.",
+    )
+};
+
+impl Rules for Staircase {
+    type State = Piles;
+
+    fn info(&self) -> &GameInfo {
+        &INFO
+    }
+
+    fn start(&self, setup: &Setup) -> Piles {
+        piles::of(&setup.position)
+    }
+
+    fn moves(&self, setup: &Setup, piles: &Piles, _: Player) -> impl Iterator<Item = MoveRange> {
+        // The deepest come first, so that a lost game is kept long.
+        let k = setup.position.k();
+        let movable = setup.rooted.order().iter().rev().take_while(move |&&node| setup.rooted.depth(node) >= k);
+        movable.filter_map(move |&node| climb(setup, piles, node, k))
+    }
+
+    fn play(&self, _: &Setup, piles: &mut Piles, _: Player, played: Move) {
+        piles::carry(piles, played);
+    }
+
+    fn moves_from(&self, setup: &Setup, piles: &Piles, _: Player, node: NodeId) -> Vec<MoveRange> {
+        Vec::from_iter(climb(setup, piles, node, setup.position.k()))
+    }
+
+    /// Presents that can never move again are left out.
+    fn essence(&self, setup: &Setup, piles: &Piles) -> impl Hash + Eq + use<> {
+        let k = setup.position.k();
+        piles::packed(setup.nodes().filter(|&node| setup.rooted.depth(node) >= k).map(|node| piles[node]))
+    }
+
+    fn appraise(&self, setup: &Setup, piles: &Piles, mover: Player) -> Option<Appraisal> {
+        let rule = "Only piles on odd steps count: what arrives there can be passed on.";
+        let (value, reason) = Reason::of_xor(rule, on_odd_steps(setup).map(|node| (node, piles[node])));
+        let best = if value == 0 { Vec::new() } else { winning_moves(setup, piles, value) };
+        Some(Appraisal::of_grundy(value, mover, best, reason))
+    }
+
+    fn look(&self, setup: &Setup, piles: &Piles) -> Look {
+        Look { steps: Some(Steps { height: setup.position.k() as usize, counting: 1 }), ..piles::look(piles) }
+    }
+
+    fn position_after(&self, setup: &Setup, piles: &Piles) -> Result<Position, Error> {
+        piles::saved(&setup.position, piles)
+    }
+}
+
+fn climb(setup: &Setup, piles: &Piles, node: NodeId, k: u32) -> Option<MoveRange> {
+    let pile = Some(piles[node]).filter(|&pile| pile > 0)?;
+    Some(MoveRange::carrying(node, Some(setup.rooted.ancestors(node).nth(k as usize)?), pile))
+}
+
+fn on_odd_steps(setup: &Setup) -> impl Iterator<Item = NodeId> {
+    let k = setup.position.k();
+    setup.nodes().filter(move |&node| setup.rooted.depth(node) / k % 2 == 1)
+}
+
+/// Every move that makes `value`, the xor of the piles on odd steps, zero.
+///
+/// # Complexity
+/// O(n).
+fn winning_moves(setup: &Setup, piles: &[Amount], value: Amount) -> Vec<Move> {
+    let k = setup.position.k();
+    let mut moves = Vec::new();
+    for (from, to) in setup.nodes().zip(setup.rooted.ancestors_at(k as usize)) {
+        let Some(target) = to else { continue };
+        // Either the pile that counts is the source, and must shrink, or it is the target, and must grow.
+        let count = match setup.rooted.depth(from) / k % 2 {
+            1 => piles[from] - (piles[from] ^ value),
+            _ => (piles[target] ^ value) - piles[target],
+        };
+        if (1..=piles[from]).contains(&count) {
+            moves.push(Move::Carry { from, to, count });
+        }
+    }
+    moves
+}
+
+fn with_losing_root(position: Position, aim: Aim<'_>) -> Result<Position, Error> {
+    let counting: Vec<NodeId> = on_odd_steps(&Setup::new(&position.rooted_at(aim.root))).collect();
+    piles::balanced(position, &counting, aim.root, aim.most)
+}

@@ -1,0 +1,116 @@
+//! A token that pays a stone for each step.
+
+use std::hash::Hash;
+use std::sync::Arc;
+
+use super::piles::{self, Piles};
+use crate::Error;
+use crate::game::{
+    Appraisal, GameInfo, Look, Move, MoveRange, Outcome, Player, Reason, RootRole, Rules, Scoring, Setup, Solution,
+    Solver, Token,
+};
+use crate::position::{FieldInfo, Position};
+use crate::tree::{NodeId, Random, Tree};
+
+pub(crate) struct Stones;
+
+static INFO: GameInfo = GameInfo {
+    fields: &[FieldInfo::PILES],
+    scoring: Scoring::Winners,
+    root: RootRole::Start("The piece"),
+    verb: "Slide",
+    solver: Solver::EveryRoot(|position| Solution::of_wins(winning_starts(&position.tree, position.piles()))),
+    ..GameInfo::new(
+        "Stones under a piece",
+        "A move takes one stone from under the piece, and slides the piece to a neighbour. Whoever finds it on an empty \
+        node loses. Only a step to a smaller pile can force a win, since any other can be stepped straight back.",
+    )
+};
+
+impl Rules for Stones {
+    /// The piece's node, and the stones.
+    type State = (NodeId, Piles);
+
+    fn info(&self) -> &GameInfo {
+        &INFO
+    }
+
+    fn start(&self, setup: &Setup) -> Self::State {
+        (setup.position.root, piles::of(&setup.position))
+    }
+
+    fn moves(&self, setup: &Setup, &(from, ref piles): &Self::State, _: Player) -> impl Iterator<Item = MoveRange> {
+        setup.rooted.neighbours(from).filter(move |_| piles[from] > 0).map(move |to| Move::Step { from, to }.into())
+    }
+
+    fn play(&self, _: &Setup, (piece, piles): &mut Self::State, _: Player, played: Move) {
+        Arc::make_mut(piles)[*piece] -= 1;
+        *piece = played.target().unwrap_or(*piece);
+    }
+
+    fn essence(&self, _: &Setup, (piece, piles): &Self::State) -> impl Hash + Eq + use<> {
+        (*piece, piles::packed(piles.iter().copied()))
+    }
+
+    fn appraise(&self, setup: &Setup, &(from, ref piles): &Self::State, mover: Player) -> Option<Appraisal> {
+        let wins = winning_starts(&setup.position.tree, piles);
+        let traps_below = |node: NodeId, pile: i128| {
+            let wins = &wins;
+            setup.rooted.neighbours(node).filter(move |&next| piles[next] < pile && !wins[next])
+        };
+        // The step leaves one stone fewer behind, which matters only to a reply that steps back.
+        let left_behind = piles[from] - 1;
+        let wins_from_behind = traps_below(from, left_behind).next().is_some();
+        let is_lost_at = |to: NodeId| {
+            traps_below(to, piles[to]).all(|next| next == from) && (piles[to] <= left_behind || wins_from_behind)
+        };
+        let targets = setup.rooted.neighbours(from).filter(|&to| left_behind >= 0 && is_lost_at(to));
+        let best = targets.map(|to| Move::Step { from, to }).collect();
+        let traps: Vec<NodeId> = traps_below(from, piles[from]).collect();
+        let summary = match traps.first() {
+            Some(&trap) => format!("Node {} has fewer stones, and loses", setup.position.tree.name(trap)),
+            None if piles[from] == 0 => "The piece is on an empty node".to_owned(),
+            None => "No neighbour with fewer stones loses".to_owned(),
+        };
+        let reason = Reason::new("A node wins when a neighbour with fewer stones loses.", summary)
+            .with_edges(traps.iter().map(|&trap| setup.rooted.lower_end([from, trap])))
+            .with_nodes(traps.iter().copied());
+        let outcome = Outcome::of_winner(if wins[from] { mover } else { mover.other() });
+        Some(Appraisal::new(outcome, best, reason).preferring(traps.first().map(|&to| Move::Step { from, to })))
+    }
+
+    fn look(&self, _: &Setup, (piece, piles): &Self::State) -> Look {
+        Look { tokens: vec![Token { node: *piece, label: "piece", owner: None }], ..piles::look(piles) }
+    }
+
+    fn position_after(&self, setup: &Setup, (piece, piles): &Self::State) -> Result<Position, Error> {
+        piles::saved(&setup.position.rooted_at(*piece), piles)
+    }
+}
+
+/// A node wins when a neighbour with a smaller pile does not. That neighbour never depends on it in turn, so one
+/// pass towards the centre and one away from it settle every node.
+///
+/// # Complexity
+/// O(n).
+fn winning_starts<T: Ord>(tree: &Tree, piles: &[T]) -> Vec<bool> {
+    let mut wins = vec![false; tree.node_count()];
+    for &[node, parent] in tree.peeled() {
+        wins[parent] |= piles[node] < piles[parent] && !wins[node];
+    }
+    for &[node, parent] in tree.peeled().iter().rev() {
+        wins[node] |= piles[parent] < piles[node] && !wins[parent];
+    }
+    wins
+}
+
+/// Random piles fall for only a step or two. Now and then they are made to rise with the distance from a node.
+pub(crate) fn sharpen(position: Position, random: &mut Random) -> Result<Position, Error> {
+    if random.index(4) > 0 {
+        return Ok(position);
+    }
+    let distances = position.tree.distances_from(random.node(position.tree.node_count()));
+    position.with_piles(
+        distances.into_iter().map(|distance| u64::from(distance) + u64::from(random.index(8) == 0)).collect(),
+    )
+}

@@ -1,0 +1,145 @@
+//! Tag with jumps: the chaser wins by a capture, and the runner by playing for ever.
+
+use crate::Error;
+use crate::game::{
+    Appraisal, Ending, GameInfo, Look, Move, MoveRange, Outcome, Player, Reason, RootRole, Rules, Scoring, Setup,
+    Solution, Solver, Token, Verdict,
+};
+use crate::position::{Amount, FieldInfo, FieldName, Place, Position};
+use crate::tree::{NodeId, Random};
+use crate::words::counted;
+
+pub(crate) struct Tag;
+
+const BOB: FieldName = "b";
+const ALICES_REACH: FieldName = "da";
+const BOBS_REACH: FieldName = "db";
+
+static INFO: GameInfo = GameInfo {
+    fields: &[
+        FieldInfo::node(BOB, "Bob's node", Place::Game),
+        FieldInfo::positive(ALICES_REACH, "Alice's reach", Place::Game),
+        FieldInfo::positive(BOBS_REACH, "Bob's reach", Place::Game),
+    ],
+    scoring: Scoring::Winners,
+    root: RootRole::Start("Alice"),
+    endless: Verdict::SECOND,
+    verb: "Jump",
+    solver: Solver::EveryRoot(all_starts),
+    ..GameInfo::new(
+        "Tag with jumps",
+        "Alice starts on the root and jumps up to da edges, Bob starts on b and jumps up to db, and either may stay. \
+        Alice wins if they ever share a node, and Bob if they never do. He escapes when she cannot reach him at once, \
+        and both db and the longest path are more than twice da.",
+    )
+};
+
+impl Rules for Tag {
+    /// Alice's node and Bob's.
+    type State = [NodeId; 2];
+
+    fn info(&self) -> &GameInfo {
+        &INFO
+    }
+
+    fn start(&self, setup: &Setup) -> Self::State {
+        [setup.position.root, setup.position.marked(BOB)]
+    }
+
+    fn moves(&self, setup: &Setup, places: &Self::State, mover: Player) -> impl Iterator<Item = MoveRange> {
+        let from = places[mover as usize];
+        let distances = setup.position.tree.distances_from(from);
+        let reach = reach(&setup.position, mover);
+        setup.nodes().filter(move |&to| distances[to] as usize <= reach).map(move |to| Move::Step { from, to }.into())
+    }
+
+    fn play(&self, _: &Setup, places: &mut Self::State, mover: Player, played: Move) {
+        places[mover as usize] = played.target().unwrap_or(places[mover as usize]);
+    }
+
+    fn ending(&self, _: &Setup, [alice, bob]: &Self::State, _: Player) -> Option<Ending> {
+        (alice == bob).then_some(Ending::won_by(Player::First))
+    }
+
+    fn appraise(&self, setup: &Setup, places: &Self::State, mover: Player) -> Option<Appraisal> {
+        let (position, &[alice, bob]) = (&setup.position, places);
+        let tree = &position.tree;
+        let da = reach(position, Player::First);
+        let from_alice = tree.distances_from(alice);
+        let is_in_reach = |node: NodeId| from_alice[node] as usize <= da;
+        let is_caught = alice == bob || (mover == Player::First && is_in_reach(bob));
+        let is_cornered = is_cornered(position);
+        let winner = if is_caught || is_cornered { Player::First } else { Player::Second };
+
+        let moves = || self.moves(setup, places, mover).map(|range| range.least).filter(|_| alice != bob);
+        let wins = |played: &Move| match mover {
+            Player::First => is_cornered || played.target() == Some(bob),
+            Player::Second => !is_cornered && !played.target().is_some_and(is_in_reach),
+        };
+        let longest = tree.longest_path();
+        let between = tree.path(alice, bob);
+        let preferred = match mover {
+            Player::Second => moves().max_by_key(|played| played.target().map(|to| from_alice[to])),
+            Player::First if is_caught => Some(Move::Step { from: alice, to: bob }),
+            Player::First if longest.len() - 1 <= 2 * da => {
+                let to_centre = tree.path(alice, longest[longest.len() / 2]);
+                Some(Move::Step { from: alice, to: to_centre[da.min(to_centre.len() - 1)] })
+            }
+            Player::First => Some(Move::Step { from: alice, to: between[1] }),
+        };
+        let db = reach(position, Player::Second);
+        let span = counted(longest.len() - 1, "edge");
+        let (summary, shown) = if is_caught {
+            (format!("Bob is {} away, within her reach of {da}", counted(between.len() - 1, "edge")), &between)
+        } else if longest.len() - 1 <= 2 * da {
+            (format!("The longest path has {span}, so from its middle she reaches every node"), &longest)
+        } else if is_cornered {
+            (format!("Bob's {db} is not more than twice her {da}, so she walks him into a corner"), &between)
+        } else {
+            (format!("Bob's {db} and the longest path's {span} are both more than twice her {da}"), &longest)
+        };
+        let rule = "Bob escapes only by jumping right across Alice's reach, which needs speed and room.";
+        let reason = Reason::new(rule, summary).with_path(setup, shown);
+        Some(Appraisal::new(Outcome::of_winner(winner), moves().filter(wins).collect(), reason).preferring(preferred))
+    }
+
+    fn look(&self, _: &Setup, &[alice, bob]: &Self::State) -> Look {
+        let tokens = vec![
+            Token { node: alice, label: "Alice", owner: Some(Player::First) },
+            Token { node: bob, label: "Bob", owner: Some(Player::Second) },
+        ];
+        Look { tokens, ..Look::default() }
+    }
+
+    fn position_after(&self, setup: &Setup, &[alice, bob]: &Self::State) -> Result<Position, Error> {
+        Ok(setup.position.rooted_at(alice).with_mark(BOB, bob))
+    }
+}
+
+fn reach(position: &Position, player: Player) -> usize {
+    position.number(player.choose(ALICES_REACH, BOBS_REACH)) as usize
+}
+
+/// Whether Alice wins wherever the two start.
+fn is_cornered(position: &Position) -> bool {
+    position.tree.diameter().min(reach(position, Player::Second)) <= 2 * reach(position, Player::First)
+}
+
+/// # Complexity
+/// O(n).
+fn all_starts(position: &Position) -> Solution {
+    let caught_within = if is_cornered(position) { usize::MAX } else { reach(position, Player::First) };
+    let from_bob = position.tree.distances_from(position.marked(BOB));
+    Solution::of_wins(from_bob.into_iter().map(|distance| distance as usize <= caught_within))
+}
+
+/// Puts the reaches at or next to each of the three bounds. At random, Alice would nearly always win.
+pub(crate) fn sharpen(position: Position, random: &mut Random) -> Result<Position, Error> {
+    let most = (position.tree.node_count() as Amount - 1).max(1);
+    let half = position.tree.diameter() as Amount / 2;
+    let apart = position.tree.distances_from(position.root)[position.marked(BOB)] as Amount;
+    let low = random.within(1..=half.min(apart).max(1));
+    let da = (random.pick(&[half, apart, low, low]) - random.within(0..=1)).clamp(1, most);
+    let db = random.pick(&[2 * da, 2 * da + 1, 2 * da + 1, most]).clamp(1, most);
+    Ok(position.with_number(ALICES_REACH, da).with_number(BOBS_REACH, db))
+}

@@ -1,0 +1,129 @@
+//! Paints the edges, their labels, and the arrow of a move.
+
+use egui::epaint::QuadraticBezierShape;
+use egui::{Color32, Pos2, Rect, Shape, Stroke, vec2};
+
+use super::paint::Brush;
+use super::sight::{Link, clipped};
+use crate::game::{Move, Player, Role};
+use crate::ui::theme::regular;
+use crate::words::elided;
+
+/// With more edges than this in view, they are thin and have no labels.
+const BUSY: usize = 400;
+
+impl Brush<'_> {
+    /// The first player's edges are solid and the second's dashed, so that they can be told apart without colour.
+    pub(super) fn links(&self) {
+        let (palette, links) = (self.palette, &self.sight.links);
+        let is_busy = links.len() > BUSY;
+        if let Some(reason) = self.shown_reason() {
+            let lit = links.iter().filter(|link| reason.has_edge_above(link.nodes[1]));
+            self.painter.extend(lit.map(|link| {
+                Shape::line_segment(link.ends, Stroke::new(if is_busy { 4.0 } else { 10.0 }, palette.glow))
+            }));
+        }
+        for link in links {
+            let [parent, child] = link.nodes;
+            let role = self.board().look.edge_role(child, parent);
+            let is_thin = link.is_in_crowd || is_busy;
+            if self.marks.side.is_some_and(|side| side.own_edges.contains(&[parent.min(child), parent.max(child)])) {
+                self.painter
+                    .line_segment(link.ends, Stroke::new(if role == Role::Plain { 2.5 } else { 7.0 }, palette.mark));
+                if role == Role::Plain {
+                    continue;
+                }
+            }
+            let stroke = match role {
+                _ if role == Role::Gone || self.is_faded(child) => Stroke::new(1.0, palette.line),
+                Role::Owned(owner) => Stroke::new(if is_thin { 1.0 } else { 2.6 }, palette.player(owner)),
+                Role::Fixed => Stroke::new(if is_thin { 1.0 } else { 2.6 }, palette.text),
+                _ if is_thin => Stroke::new(1.0, palette.tint(palette.edge, 0.6)),
+                _ => Stroke::new(1.2, palette.edge),
+            };
+            if role == Role::Owned(Player::Second) && !is_thin {
+                self.painter.extend(Shape::dashed_line(&link.ends, stroke, 6.0, 4.0));
+            } else {
+                self.painter.line_segment(link.ends, stroke);
+            }
+        }
+        if !is_busy && !self.board().look.edge_labels.is_empty() {
+            links.iter().for_each(|link| self.edge_label(link));
+        }
+    }
+
+    fn edge_label(&self, &Link { nodes: [parent, child], ends: [from, to], .. }: &Link) {
+        let look = &self.board().look;
+        let figure = self
+            .sight
+            .figure_of(child)
+            .filter(|figure| figure.at.distance(to) < 1.0 && from.distance(to) > 2.0 * figure.radius + 14.0);
+        let Some((figure, text)) =
+            figure.zip(look.edge_labels.get(child)).filter(|_| look.edge_role(child, parent) != Role::Gone)
+        else {
+            return;
+        };
+        let label = self.painter.layout_no_wrap(elided(&text, 10), regular(11.5), self.palette.text);
+        let rect = Rect::from_center_size(from.lerp(to, 0.58), label.size() + vec2(8.0, 2.0));
+        if rect.width() <= 0.6 * figure.room[0].min(figure.room[1]) {
+            self.painter.rect(
+                rect,
+                4,
+                self.palette.centre,
+                Stroke::new(1.0, self.palette.edge),
+                egui::StrokeKind::Middle,
+            );
+            self.painter.galley(rect.center() - label.size() / 2.0, label, self.palette.text);
+        }
+    }
+
+    pub(super) fn arrow(&self, pointed: Move) {
+        let Some(source) = pointed.source() else { return };
+        let verb = self.board().verb.split(' ').next().unwrap_or_default().to_lowercase();
+        let words = pointed
+            .count()
+            .map_or(verb, |count| format!("{} {count}", if pointed.target().is_some() { "move" } else { "take" }));
+        let cut_from = self.board().setup.rooted.parent(source).filter(|_| self.board().look.moves_cut);
+        let Some(target) = pointed.target().or(cut_from).filter(|&target| target != source) else {
+            let words = if pointed.target().is_some() { "stay" } else { &words };
+            return self
+                .place_of(source)
+                .into_iter()
+                .for_each(|at| self.pill(at + vec2(0.0, 30.0), words, self.palette.text, self.palette.centre));
+        };
+        let words = if cut_from.is_some() && pointed.target().is_none() { "cut".to_owned() } else { words };
+        let ends = self.place_of(source).zip(self.place_of(target));
+        let ends = ends.and_then(|(from, to)| {
+            clipped([from, to].map(|at| [at.x, at.y].map(f64::from)), self.camera.view.expand(30.0))
+        });
+        let Some([from, to]) = ends else { return };
+        let stroke = Stroke::new(2.0, self.palette.text);
+        let mut middle = from.lerp(to, 0.5);
+        if pointed.target().is_some() {
+            let out = (to - from).normalized().rot90() * (from.distance(to) * 0.4).clamp(50.0, 90.0);
+            let gap = self.sight.figure_of(source).map_or(4.0, |figure| figure.radius + 6.0);
+            let bow = |far: f32| {
+                let bend = middle + out * far;
+                let [start, tip] = [from, to].map(|end| end + (bend - end).normalized() * gap);
+                QuadraticBezierShape::from_points_stroke([start, bend, tip], false, Color32::TRANSPARENT, stroke)
+            };
+            // Of a few bows and places along them, it takes the first whose label is in view and covers fewest nodes.
+            let ways = [1.0, -1.4, 1.4, -2.0, 2.0]
+                .map(bow)
+                .into_iter()
+                .flat_map(|curve| [0.5, 0.3, 0.7].map(|share| (curve.clone(), curve.sample(share))));
+            let in_the_way = |&(_, at): &(QuadraticBezierShape, Pos2)| {
+                let label = Rect::from_center_size(at, vec2(76.0, 24.0));
+                (!self.camera.view.contains_rect(label), self.sight.figures_under(label))
+            };
+            let Some((curve, at)) = ways.min_by_key(in_the_way) else { return };
+            let [_, bend, tip] = curve.points;
+            middle = at;
+            self.painter.add(curve);
+            let back = (bend - tip).normalized() * 11.0;
+            let head = vec![tip - back * 0.2, tip + back + back.rot90() * 0.45, tip + back - back.rot90() * 0.45];
+            self.painter.add(Shape::convex_polygon(head, stroke.color, Stroke::NONE));
+        }
+        self.pill(middle, &words, self.palette.text, self.palette.centre);
+    }
+}

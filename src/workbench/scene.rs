@@ -1,0 +1,93 @@
+//! A study laid out for drawing.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::jobs::{Derived, Jobs, Same};
+use super::study::Study;
+use crate::Case;
+use crate::game::Verdict;
+use crate::progress::Progress;
+use crate::tree::{Arrangement, Drawing, Name, NodeId};
+
+/// How a tree is laid out.
+#[derive(Clone, Default, PartialEq)]
+pub(crate) struct Folding {
+    pub(crate) arrangement: Arrangement,
+    pub(crate) folded: Vec<Name>,
+}
+
+/// A study laid out, with the indexes that let a frame cost the same however large the tree is.
+pub(crate) struct Scene {
+    pub(crate) study: Arc<Study>,
+    pub(crate) drawing: Arc<Drawing>,
+    folding: Folding,
+    /// For each slot, at how many before it the first player wins as root, and the second.
+    wins_before: Vec<[u32; 2]>,
+    /// `widest[h][i]` is the level with the most nodes among the 2^h levels from `i << h`.
+    widest: Vec<Vec<u32>>,
+}
+
+impl Scene {
+    pub(crate) fn of(case: Case) -> Self {
+        Self::new(Arc::new(Study::new(case, None, &Progress::default())), Folding::default(), None)
+    }
+
+    /// A slow game is left unsolved.
+    pub(crate) fn quick(case: Case) -> Self {
+        Self::new(Arc::new(Study::quick(case, None)), Folding::default(), None)
+    }
+
+    fn new(study: Arc<Study>, folding: Folding, earlier: Option<&Self>) -> Self {
+        let same_layout = |earlier: &&Self| {
+            Arc::ptr_eq(&earlier.study.board.setup.rooted, &study.board.setup.rooted) && earlier.folding == folding
+        };
+        let drawing = earlier.filter(same_layout).map(|earlier| earlier.drawing.clone()).unwrap_or_else(|| {
+            let folded: Vec<NodeId> = folding.folded.iter().filter_map(|name| study.find(name)).collect();
+            Arc::new(Drawing::new(&study.board.setup.rooted, folding.arrangement, &folded))
+        });
+        let solution = study.case.solution();
+        let mut wins_before = vec![[0; 2]; drawing.nodes.len() + 1];
+        for (slot, &node) in drawing.nodes.iter().enumerate() {
+            let wins = [Verdict::FIRST, Verdict::SECOND].map(|win| u32::from(solution.verdict(node) == Some(win)));
+            wins_before[slot + 1] = [0, 1].map(|player| wins_before[slot][player] + wins[player]);
+        }
+        let wider =
+            |pair: &[u32]| pair.iter().copied().max_by_key(|&level| drawing.level(level as usize).len()).unwrap_or(0);
+        let halve = |levels: &Vec<u32>| (levels.len() > 1).then(|| levels.chunks(2).map(wider).collect());
+        let widest = std::iter::successors(Some((0..drawing.levels() as u32).collect()), halve).collect();
+        Self { study, drawing, folding, wins_before, widest }
+    }
+
+    /// At how many of them the first player wins, and the second.
+    pub(crate) fn wins_among(&self, slots: Range<usize>) -> [usize; 2] {
+        [0, 1].map(|player| (self.wins_before[slots.end][player] - self.wins_before[slots.start][player]) as usize)
+    }
+
+    /// Cuts `levels` into bands of at least `least` levels, each with the widest level in it.
+    pub(crate) fn bands(&self, levels: Range<usize>, least: usize) -> impl Iterator<Item = (Range<usize>, usize)> {
+        let height = (least.next_power_of_two().ilog2() as usize).min(self.widest.len() - 1);
+        (levels.start >> height..levels.end.div_ceil(1 << height)).map(move |band| {
+            (band << height..((band + 1) << height).min(self.drawing.levels()), self.widest[height][band] as usize)
+        })
+    }
+}
+
+/// Keeps a scene in step with a study.
+#[derive(Default)]
+pub(crate) struct Stage(Derived<(Same<Arc<Study>>, Folding), Scene>);
+
+impl Stage {
+    pub(crate) fn shows(&self, study: &Arc<Study>) -> bool {
+        self.0.latest().is_some_and(|scene| Arc::ptr_eq(&scene.study, study))
+    }
+
+    /// The newest scene that is ready, which may be of an earlier study.
+    pub(crate) fn scene(&mut self, jobs: &Jobs, study: &Arc<Study>, folding: &Folding) -> Option<Arc<Scene>> {
+        let earlier = self.0.latest();
+        self.0.get(jobs, (Same(study.clone()), folding.clone()), move |(study, folding)| {
+            Scene::new(study.0, folding, earlier.as_deref())
+        });
+        self.0.latest()
+    }
+}

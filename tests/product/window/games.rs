@@ -1,0 +1,49 @@
+//! Games that are unlike the first two, in the window.
+
+use egui::Key;
+
+use super::User;
+use crate::games::{CHASE, RED_BLUE, TAG};
+use crate::sandbox::Sandbox;
+
+#[test]
+fn an_edges_colour_is_switched_by_key_and_in_the_inspector() {
+    let sandbox = Sandbox::new();
+    let mut user = User::opens(&sandbox);
+    user.pastes(RED_BLUE).presses(Key::Enter).sees("Second player wins").sees("Value -1/2").sees("Ksen Ksen");
+    let leaf = user.place_of("Node 4");
+    user.clicks_at(leaf).presses(Key::E).sees("Value 3/2").sees("Set the colour on edge 1-4 from white to black");
+    user.clicks("white").sees("Value -1/2").presses(Key::S).sees("Saved · revision 4");
+    user.restarts(&sandbox).sees("Value -3/2");
+}
+
+#[test]
+fn tokens_are_placed_swept_and_played() {
+    let sandbox = Sandbox::new();
+    let mut user = User::opens(&sandbox);
+    user.pastes(TAG).presses(Key::Enter).sees("Second player wins");
+    user.clicks("Compare").sees("At root 1 the winner flips at da 2").clicks("db").sees("the winner flips at db 3");
+    let node = user.clicks("Tree").place_of("Node 4");
+    user.clicks_at(node).presses(Key::T).sees("Set b from 6 to 4").enters("db", "2").sees("First player wins");
+    user.clicks("Play");
+    while !user.can_see("You won") {
+        user.clicks("Hint").clicks("Show");
+        let button =
+            user.texts().into_iter().rfind(|text| text.starts_with("Jump from") && !text.ends_with('.')).unwrap();
+        user.clicks(&button);
+    }
+}
+
+#[test]
+fn a_score_is_shown_and_a_worse_move_is_pointed_out() {
+    let sandbox = Sandbox::new();
+    let mut user = User::opens(&sandbox);
+    user.pastes(CHASE)
+        .presses(Key::Enter)
+        .sees("Score 2")
+        .sees("The score runs from 0 to 2.")
+        .enters("Root", "2")
+        .clicks("Play");
+    let chaser = user.place_of("Node 1");
+    user.clicks_at(chaser).clicks("Step from node 2 to node 1").sees("Score 0").sees("Move 1 was not the best");
+}
