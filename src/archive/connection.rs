@@ -84,7 +84,10 @@ impl Archive {
     }
 
     /// Runs `work`, giving up soon if a rival holds the write lock.
-    pub(crate) fn impatiently<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T, Error>) -> Result<T, Error> {
+    pub(crate) fn with_short_timeout<T>(
+        &mut self,
+        work: impl FnOnce(&mut Self) -> Result<T, Error>,
+    ) -> Result<T, Error> {
         self.connection.busy_timeout(Duration::from_millis(30))?;
         let outcome = work(self);
         self.connection.busy_timeout(PATIENCE)?;

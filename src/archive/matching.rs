@@ -5,7 +5,7 @@ use rusqlite::{Connection, OptionalExtension, params};
 use super::ExperimentId;
 use super::encoding::{Identity, encode_patch, encode_position, identity};
 use super::revisions::{load_case, load_experiment, repair_first_position};
-use crate::experiment::{Origin, Revision, RevisionNumber, Step};
+use crate::experiment::{Origin, Revision, RevisionDelta, RevisionNumber};
 use crate::format::StoredOrigin;
 use crate::{Case, Error, Experiment};
 
@@ -125,9 +125,9 @@ fn candidates(db: &Connection, incoming: &Incoming<'_>) -> Result<Vec<(Experimen
         if candidates.iter().all(|&(_, came_as_this)| came_as_this) {
             break;
         }
-        let blob = match &revision.step {
-            Step::Whole(case) => encode_position(&case.position)?,
-            Step::Patch { problem, patch } => encode_patch(*problem, patch)?,
+        let blob = match &revision.delta {
+            RevisionDelta::Whole(case) => encode_position(&case.position)?,
+            RevisionDelta::Patch { problem, patch } => encode_patch(*problem, patch)?,
         };
         let mut kept = Vec::new();
         for (id, came_as_this) in candidates {
@@ -164,7 +164,7 @@ fn holds(stored: &Experiment, incoming: &Experiment) -> bool {
     let same_words = incoming.uuid.is_none()
         || (&ours.title, &ours.notes, &ours.link) == (&theirs.title, &theirs.notes, &theirs.link);
     let same = |(ours, theirs): (&Revision, &Revision)| {
-        (ours.parent, &ours.step, &ours.change) == (theirs.parent, &theirs.step, &theirs.change)
+        (ours.parent, &ours.delta, &ours.change) == (theirs.parent, &theirs.delta, &theirs.change)
             && (theirs.name.is_none() || ours.name == theirs.name)
     };
     same_words

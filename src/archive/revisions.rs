@@ -7,7 +7,7 @@ use super::encoding::{decode_patch, decode_position, encode_patch, encode_positi
 use super::problems::{problem_with_key, store_problem};
 use super::results::{ResultColumns, add_expected_answer, expected_answers, store_solution, stored_solution};
 use super::{Archive, ExperimentId, Reference, head_of, now};
-use crate::experiment::{Change, Revision, RevisionNumber, Step};
+use crate::experiment::{Change, Revision, RevisionDelta, RevisionNumber};
 use crate::position::K;
 use crate::{Case, Error, Experiment};
 
@@ -147,7 +147,7 @@ fn append(db: &Connection, id: ExperimentId, parent: RevisionNumber, change: &Ch
     let head_was_stale = head_of(db, id)? != parent;
     let number =
         db.query_row("SELECT max(number) + 1 FROM revisions WHERE experiment = ?", [id.0], |row| row.get(0))?;
-    insert(db, id, number, &Revision::new(Some(parent), change.step.clone(), &change.words), &change.case)?;
+    insert(db, id, number, &Revision::new(Some(parent), change.delta.clone(), &change.words), &change.case)?;
     set_head(db, id, number)?;
     Ok(NewHead { number, head_was_stale })
 }
@@ -162,7 +162,7 @@ pub(super) fn insert(
 ) -> Result<(), Error> {
     let mut patch_blob = None;
     let mut replay_cost = 0;
-    if let (Step::Patch { problem, patch }, Some(parent)) = (&revision.step, revision.parent) {
+    if let (RevisionDelta::Patch { problem, patch }, Some(parent)) = (&revision.delta, revision.parent) {
         let so_far: i64 = db
             .prepare_cached("SELECT replay_cost FROM revisions WHERE id = ?")?
             .query_row([row_id(db, id, parent)?], |row| row.get(0))?;
@@ -219,21 +219,21 @@ fn damage_in(id: ExperimentId) -> impl Fn(Error) -> Error {
     move |error| error.about(format!("experiment {id}"))
 }
 
-fn whole_step(db: &Connection, row: i64, problem: &str) -> Result<Step, Error> {
+fn whole_delta(db: &Connection, row: i64, problem: &str) -> Result<RevisionDelta, Error> {
     let mut select = db.prepare_cached("SELECT position FROM positions WHERE revision = ?")?;
     let blob: Vec<u8> = select.query_row([row], |row| row.get(0)).optional()?.unwrap_or_default();
-    Ok(Step::Whole(Case::new(problem_with_key(db, problem)?, decode_position(&blob)?)))
+    Ok(RevisionDelta::Whole(Case::new(problem_with_key(db, problem)?, decode_position(&blob)?)))
 }
 
-fn patch_step(db: &Connection, blob: &[u8]) -> Result<Step, Error> {
+fn patch_delta(db: &Connection, blob: &[u8]) -> Result<RevisionDelta, Error> {
     let (key, patch) = decode_patch(blob)?;
-    Ok(Step::Patch { problem: key.map(|key| problem_with_key(db, &key)).transpose()?, patch })
+    Ok(RevisionDelta::Patch { problem: key.map(|key| problem_with_key(db, &key)).transpose()?, patch })
 }
 
 /// Writes the first revision's position again if it cannot be read. Returns whether it did.
 pub(super) fn repair_first_position(db: &Connection, id: ExperimentId, case: &Case) -> Result<bool, Error> {
     let Ok(row) = row_id(db, id, RevisionNumber::FIRST) else { return Ok(false) };
-    if whole_step(db, row, case.problem.key()).is_ok() {
+    if whole_delta(db, row, case.problem.key()).is_ok() {
         return Ok(false);
     }
     db.execute("INSERT OR REPLACE INTO positions VALUES (?, ?)", params![row, encode_position(&case.position)?])?;
@@ -247,7 +247,7 @@ pub(super) fn load_case(db: &Connection, id: ExperimentId, number: RevisionNumbe
         let mut select = db.prepare_cached(
             "SELECT id, parent, problem, replay_cost, patch FROM revisions WHERE experiment = ? AND number = ?",
         )?;
-        let mut steps = Vec::new();
+        let mut deltas = Vec::new();
         let mut next = Some(number);
         while let Some(number) = next {
             let (row, parent, problem, replay_cost, patch): (
@@ -259,9 +259,9 @@ pub(super) fn load_case(db: &Connection, id: ExperimentId, number: RevisionNumbe
             ) = select.query_row(params![id.0, number], |row| row.try_into())?;
             let patch = patch.filter(|_| replay_cost > 0);
             next = parent.filter(|&parent| patch.is_some() && parent < number);
-            steps.push(patch.map_or_else(|| whole_step(db, row, &problem), |blob| patch_step(db, &blob))?);
+            deltas.push(patch.map_or_else(|| whole_delta(db, row, &problem), |blob| patch_delta(db, &blob))?);
         }
-        Step::replay(steps.iter())
+        RevisionDelta::replay(deltas.iter())
     };
     replay().map_err(damage_in(id))
 }
@@ -280,7 +280,7 @@ pub(super) fn load_experiment(db: &Connection, id: ExperimentId) -> Result<Exper
             }
             revisions.push(Revision {
                 parent: listed.parent,
-                step: patch.map_or_else(|| whole_step(db, row, &problem), |blob| patch_step(db, &blob))?,
+                delta: patch.map_or_else(|| whole_delta(db, row, &problem), |blob| patch_delta(db, &blob))?,
                 change: listed.change,
                 time: Some(listed.time),
                 name: listed.name,

@@ -12,7 +12,7 @@ use crate::archive::Reference;
 use crate::format::{Format, Hints, Layout};
 use crate::game::Effort;
 use crate::position::{Amount, FieldInfo};
-use crate::stress::{StackSize, Trial};
+use crate::stress::{StackSize, StressConfig};
 use crate::tree::{Name, Shape};
 use crate::{Error, ExperimentId, Problem};
 
@@ -313,16 +313,16 @@ pub(super) struct Stress {
     #[arg(long, value_name = "P", value_parser = problem(), ignore_case = true)]
     pub(super) problem: Problem,
     /// How many tests to try
-    #[arg(long, value_name = "N", default_value_t = Trial::DEFAULT_RUNS as u32, value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = StressConfig::DEFAULT_RUNS as u32, value_parser = clap::value_parser!(u32).range(1..))]
     pub(super) runs: u32,
     /// The same seed and number of runs find the same failure
     #[arg(long, value_name = "S", default_value_t = 1)]
     pub(super) seed: u64,
     /// The time allowed for one test [default: 5]
-    #[arg(long, value_name = "SECONDS", value_parser = Trial::parse_seconds)]
+    #[arg(long, value_name = "SECONDS", value_parser = StressConfig::parse_seconds)]
     pub(super) timeout: Option<Duration>,
     /// The time allowed for shrinking [default: 10]
-    #[arg(long, value_name = "SECONDS", value_parser = Trial::parse_seconds)]
+    #[arg(long, value_name = "SECONDS", value_parser = StressConfig::parse_seconds)]
     pub(super) shrink_time: Option<Duration>,
     /// The program's stack, in megabytes [default: 256]
     #[arg(long, value_name = "MB")]

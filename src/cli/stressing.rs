@@ -11,7 +11,7 @@ use crate::format::{check_output, judge_text, write_whole};
 use crate::position::{Content, Place};
 use crate::progress::Progress;
 use crate::signals::on_interrupt;
-use crate::stress::{Failure, Recipe, Trial, Values, write_pack};
+use crate::stress::{Failure, Recipe, StressConfig, Values, write_pack};
 use crate::words::{counted, elided, named, one_line, shown_path};
 use crate::{Case, Error};
 
@@ -52,8 +52,8 @@ pub(super) fn stress(stress: Stress, place: &ArchivePlace, out: &mut dyn Write) 
         check_output(path, stress.command.iter().map(Path::new).chain(archive.as_deref()))?;
     }
     let mut archive = stress.save.then(|| place.created()).transpose()?;
-    let plain = Trial::new(stress.problem, stress.command);
-    let trial = Trial {
+    let plain = StressConfig::new(stress.problem, stress.command);
+    let config = StressConfig {
         runs: stress.runs as usize,
         seed: stress.seed,
         timeout: stress.timeout.unwrap_or(plain.timeout),
@@ -64,7 +64,7 @@ pub(super) fn stress(stress: Stress, place: &ArchivePlace, out: &mut dyn Write) 
     };
     // The program is in a process group of its own, so Ctrl+C reaches only us, and we must stop it.
     let progress = cancelled_by_interrupt()?;
-    let report = with_bar("tests", &progress, || trial.run(&progress))?;
+    let report = with_bar("tests", &progress, || config.run(&progress))?;
     let Some(failure) = &report.failure else {
         writeln!(out, "{}", report.summary)?;
         return Ok(if report.was_cancelled { Status::Failed } else { Status::Done });
@@ -72,7 +72,7 @@ pub(super) fn stress(stress: Stress, place: &ArchivePlace, out: &mut dyn Write) 
     let test = judge_text(&failure.cases)?.0;
     // Each of the three is tried whatever becomes of the others: the test may have taken long to find.
     let written = stress.out.map(|path| write_whole(&path, |out| Ok(out.write_all(test.as_bytes())?))).transpose();
-    let saved = archive.as_mut().map(|archive| archive.import(&failure.batch(&trial.command_line()))).transpose();
+    let saved = archive.as_mut().map(|archive| archive.import(&failure.batch(&config.command_line()))).transpose();
     let shown = show(&report.summary, failure, &test, out);
     if let Ok(Some(imported)) = &saved {
         note(format!("Saved as {}.", named("experiment", imported.iter().map(|imported| imported.id), 8)));

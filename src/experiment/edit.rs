@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Step;
+use super::RevisionDelta;
 use crate::position::{Cell, Content, FieldInfo, Patch, Place, Position, Setting, Spot};
 use crate::tree::{Name, Names, NodeId, Rooted, Tree};
 use crate::words::{counted, sentence};
@@ -39,7 +39,7 @@ pub(crate) enum Edit {
 #[derive(Clone, Debug)]
 pub(crate) struct Change {
     pub(crate) case: Case,
-    pub(crate) step: Step,
+    pub(crate) delta: RevisionDelta,
     pub(crate) words: String,
 }
 
@@ -59,18 +59,18 @@ impl Change {
         Self::towards(start, &case, words.join("; "))
     }
 
-    /// The smallest step from `start` to exactly `goal`.
+    /// The smallest delta from `start` to exactly `goal`.
     pub(crate) fn towards(start: &Case, goal: &Case, words: String) -> Result<Self, Error> {
         let problem = Some(goal.problem).filter(|&problem| problem != start.problem);
         // A patch can neither add a field, nor take one away, nor reorder the edges.
-        match Step::patching(start, problem, Patch::between(&start.position, &goal.position)) {
-            Ok((step, case)) if case == *goal => Ok(Self { case, step, words }),
+        match RevisionDelta::patching(start, problem, Patch::between(&start.position, &goal.position)) {
+            Ok((delta, case)) if case == *goal => Ok(Self { case, delta, words }),
             _ => Ok(Self::whole(goal.clone(), words)),
         }
     }
 
     fn whole(case: Case, words: String) -> Self {
-        Self { step: Step::Whole(case.clone()), case, words }
+        Self { delta: RevisionDelta::Whole(case.clone()), case, words }
     }
 }
 
@@ -140,8 +140,8 @@ impl Edit {
             Self::Replace(case, words) => return Ok(Change::whole(case.clone(), words.clone())),
         };
         patch.put_settings_in_order();
-        let (step, case) = Step::patching(start, new_problem, patch)?;
-        Ok(Change { case, step, words })
+        let (delta, case) = RevisionDelta::patching(start, new_problem, patch)?;
+        Ok(Change { case, delta, words })
     }
 }
 
@@ -305,12 +305,12 @@ mod tests {
         for _ in 0..150 {
             let problem = random.pick(&Problem::all().collect::<Vec<_>>());
             let start = Case::new(problem, random_position(&mut random, 12, 3));
-            let (mut case, mut steps) = (start.clone(), vec![Step::Whole(start.clone())]);
+            let (mut case, mut deltas) = (start.clone(), vec![RevisionDelta::Whole(start.clone())]);
             for _ in 0..40 {
                 let Ok(change) = random_edit(&mut random, &case).apply(&case) else { continue };
-                steps.push(change.step);
+                deltas.push(change.delta);
                 case = change.case;
-                assert_eq!(Step::replay(steps.iter().rev()).unwrap(), case);
+                assert_eq!(RevisionDelta::replay(deltas.iter().rev()).unwrap(), case);
                 assert_eq!(case.solution(), Case::new(case.problem, case.position.clone()).solution());
             }
             if case.problem == start.problem
@@ -319,7 +319,7 @@ mod tests {
                 let patched = start.position.patched(&[&Patch::between(&start.position, &case.position)]).unwrap();
                 assert_eq!(Patch::between(&patched, &case.position), Patch::default());
             }
-            assert_eq!(Change::towards(&start, &case, String::new()).unwrap().step.after(&start).unwrap(), case);
+            assert_eq!(Change::towards(&start, &case, String::new()).unwrap().delta.after(&start).unwrap(), case);
         }
     }
 }

@@ -1,10 +1,10 @@
 //! Experiments, their revisions, the edits between those, and comparing two of them.
 
 mod comparison;
+mod delta;
 mod details;
 mod edit;
 mod replay;
-mod step;
 
 use std::fmt;
 use std::num::NonZeroU32;
@@ -13,10 +13,10 @@ use jiff::Timestamp;
 use uuid::Uuid;
 
 pub(crate) use comparison::Comparison;
+pub(crate) use delta::RevisionDelta;
 pub(crate) use details::{Details, TextLimit};
 pub(crate) use edit::{Change, Edit};
 pub(crate) use replay::Replay;
-pub(crate) use step::Step;
 
 use crate::game::{Outcome, Solution};
 use crate::{Case, Error};
@@ -125,9 +125,9 @@ impl fmt::Display for Tally {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Revision {
-    /// An earlier revision. Only the first has none, and its step is whole.
+    /// An earlier revision. Only the first has none, and its delta is whole.
     pub(crate) parent: Option<RevisionNumber>,
-    pub(crate) step: Step,
+    pub(crate) delta: RevisionDelta,
     pub(crate) change: String,
     /// Absent until it is archived.
     pub(crate) time: Option<Timestamp>,
@@ -139,8 +139,8 @@ pub(crate) struct Revision {
 }
 
 impl Revision {
-    pub(crate) fn new(parent: Option<RevisionNumber>, step: Step, change: &str) -> Self {
-        Self { parent, step, change: change.to_owned(), time: None, name: None, expected: None, claimed: None }
+    pub(crate) fn new(parent: Option<RevisionNumber>, delta: RevisionDelta, change: &str) -> Self {
+        Self { parent, delta, change: change.to_owned(), time: None, name: None, expected: None, claimed: None }
     }
 
     /// Where its expected answer or its claimed result differs from the solution of `case`, in words.
@@ -202,7 +202,7 @@ impl Experiment {
             Origin::Stress { .. } => "Found by stress testing",
             Origin::Copied { .. } => "Copied",
         };
-        let revisions = vec![Revision::new(None, Step::Whole(case), change)];
+        let revisions = vec![Revision::new(None, RevisionDelta::Whole(case), change)];
         Self { uuid: None, details: Details::titled(title), origin, revisions, head: RevisionNumber::FIRST }
     }
 
@@ -210,14 +210,14 @@ impl Experiment {
         let line = std::iter::successors(self.revisions.get(number.index()), |revision| {
             self.revisions.get(revision.parent?.index())
         });
-        Step::replay(line.map(|revision| &revision.step))
+        RevisionDelta::replay(line.map(|revision| &revision.delta))
     }
 
     /// Each problem that its history names, perhaps more than once.
     pub(crate) fn problems(&self) -> impl Iterator<Item = crate::Problem> {
-        self.revisions.iter().filter_map(|revision| match &revision.step {
-            Step::Whole(case) => Some(case.problem),
-            Step::Patch { problem, .. } => *problem,
+        self.revisions.iter().filter_map(|revision| match &revision.delta {
+            RevisionDelta::Whole(case) => Some(case.problem),
+            RevisionDelta::Patch { problem, .. } => *problem,
         })
     }
 
@@ -234,9 +234,9 @@ impl Experiment {
         let mut replay = Replay::default();
         for (index, revision) in self.revisions.iter().enumerate() {
             let number = RevisionNumber::from_index(index);
-            let case = match (&revision.step, revision.parent) {
-                (Step::Patch { .. }, Some(parent)) => {
-                    replay.case(&self.revisions, parent).and_then(|parent| revision.step.after(&parent))
+            let case = match (&revision.delta, revision.parent) {
+                (RevisionDelta::Patch { .. }, Some(parent)) => {
+                    replay.case(&self.revisions, parent).and_then(|parent| revision.delta.after(&parent))
                 }
                 _ => self.case(number),
             };

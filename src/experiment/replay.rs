@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Revision, RevisionNumber, Step};
+use super::{Revision, RevisionDelta, RevisionNumber};
 use crate::{Case, Error};
 
 /// Knows the case of any revision that it has been told of.
@@ -10,7 +10,7 @@ use crate::{Case, Error};
 pub(crate) struct Replay {
     newest: Option<Case>,
     /// Cases that later revisions are replayed from, so that no replay goes far back.
-    checkpoints: FxHashMap<RevisionNumber, Step>,
+    checkpoints: FxHashMap<RevisionNumber, RevisionDelta>,
     /// For each revision, the size of the patches since a whole case.
     costs: Vec<usize>,
 }
@@ -19,23 +19,23 @@ impl Replay {
     /// The case of `number`. `revisions` must start with those that were pushed.
     pub(crate) fn case(&mut self, revisions: &[Revision], number: RevisionNumber) -> Result<Case, Error> {
         let line = std::iter::successors(Some(number), |number| revisions[number.index()].parent);
-        let steps = line.map(|number| self.checkpoints.get(&number).unwrap_or(&revisions[number.index()].step));
+        let deltas = line.map(|number| self.checkpoints.get(&number).unwrap_or(&revisions[number.index()].delta));
         let case = match &self.newest {
             Some(newest) if number.index() + 1 == self.costs.len() => newest.clone(),
-            _ => Step::replay(steps)?,
+            _ => RevisionDelta::replay(deltas)?,
         };
         // Any replay takes O(n), so patches of up to a share of that are free, and pay for a checkpoint's memory.
         if self.costs[number.index()] > (case.nodes() / 4).max(32) {
             self.costs[number.index()] = 0;
-            self.checkpoints.insert(number, Step::Whole(Case::new(case.problem, case.position.clone())));
+            self.checkpoints.insert(number, RevisionDelta::Whole(Case::new(case.problem, case.position.clone())));
         }
         Ok(case)
     }
 
     /// Takes in the next revision, whose case is `case`.
     pub(crate) fn push(&mut self, revision: &Revision, case: Case) {
-        self.costs.push(match (&revision.step, revision.parent) {
-            (Step::Patch { patch, .. }, Some(parent)) => self.costs[parent.index()] + 1 + patch.size(),
+        self.costs.push(match (&revision.delta, revision.parent) {
+            (RevisionDelta::Patch { patch, .. }, Some(parent)) => self.costs[parent.index()] + 1 + patch.size(),
             _ => 0,
         });
         self.newest = Some(case);

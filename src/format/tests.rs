@@ -226,7 +226,7 @@ fn random_experiment(random: &mut Random) -> Experiment {
         let parent = RevisionNumber::from_index(newest - random.index(newest.min(5) + 1));
         let case = experiment.case(parent).unwrap();
         if let Ok(change) = random_edit(random, &case).apply(&case) {
-            experiment.revisions.push(Revision::new(Some(parent), change.step, &change.words));
+            experiment.revisions.push(Revision::new(Some(parent), change.delta, &change.words));
         }
     }
     experiment.head = RevisionNumber::from_index(random.index(experiment.revisions.len()));

@@ -84,8 +84,10 @@ fn it_conforms() {
 #[cfg(unix)]
 #[test]
 fn a_wrong_program_is_caught_and_its_test_shrunk() {
-    let trial =
-        crate::stress::Trial::new(orchard(), ["sh", "-c", "read t; yes Ann | head -n $t"].map(Into::into).to_vec());
-    let failure = trial.run(&Default::default()).unwrap().failure.unwrap();
+    let config = crate::stress::StressConfig::new(
+        orchard(),
+        ["sh", "-c", "read t; yes Ann | head -n $t"].map(Into::into).to_vec(),
+    );
+    let failure = config.run(&Default::default()).unwrap().failure.unwrap();
     assert_eq!(crate::format::judge_text(&failure.cases).unwrap().0, "1\n2\n1\n1 1\n");
 }

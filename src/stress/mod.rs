@@ -6,17 +6,17 @@ mod pack;
 mod program;
 mod reaper;
 mod recipe;
+mod run;
 mod schedule;
 mod shrink;
 mod stack;
 #[cfg(test)]
 mod tests;
-mod trial;
 
 pub(crate) use failure::{Failure, Fault};
 pub(crate) use pack::write_pack;
 pub(crate) use recipe::{Recipe, Values};
+pub(crate) use run::{Report, StressConfig};
 pub(crate) use stack::StackSize;
-pub(crate) use trial::{Report, Trial};
 #[cfg(test)]
 pub(crate) use {schedule::test as scheduled_test, shrink::shrink};

@@ -1,39 +1,21 @@
-//! The window: a file a view, the canvas and the theme. The only module that names `egui`.
+//! The window: its shell, panels, tabs, canvas, dialogs and theme. The only module that names `egui`.
 
-mod camera;
 mod canvas;
-mod clipboard;
-mod command;
-mod compare;
 mod dialogs;
-mod field;
-mod header;
-mod history;
-mod inspector;
-mod keyboard;
-mod launch;
-mod menu;
-mod play;
-mod scope;
-mod scroller;
-mod side_by_side;
-mod sidebar;
-mod status;
-mod stress;
+mod panels;
+mod shell;
+mod tabs;
 mod theme;
-mod tree;
-mod values;
-mod views;
 mod widgets;
 
 use std::path::Path;
 use std::time::{Duration, Instant};
 
 use egui::{ThemePreference, Ui, ViewportCommand};
-use keyboard::{Keyboard, Readiness};
-pub(crate) use launch::open_window;
-use scope::Scope;
-use views::Views;
+use shell::context::ViewContext;
+use shell::keyboard::{Keyboard, Readiness};
+pub(crate) use shell::launch::open_window;
+use shell::views::Views;
 
 use crate::workbench::{Action, ArchiveAction, Launch, ThemeChoice, Workbench};
 
@@ -109,11 +91,11 @@ impl Window {
         }
     }
 
-    fn act(&mut self, gather: impl FnOnce(&mut Views, &mut Scope<'_>)) {
-        let mut scope = Scope::new(&self.bench, self.views.tab);
-        gather(&mut self.views, &mut scope);
+    fn act(&mut self, gather: impl FnOnce(&mut Views, &mut ViewContext<'_>)) {
+        let mut cx = ViewContext::new(&self.bench, self.views.tab);
+        gather(&mut self.views, &mut cx);
         // A click that ends some typing may also leave the experiment, so the edit goes first.
-        let mut actions = scope.actions;
+        let mut actions = cx.actions;
         actions.sort_by_key(|action| !matches!(action, Action::Edit(_)));
         actions.into_iter().for_each(|action| self.bench.apply(action));
     }
@@ -145,7 +127,7 @@ impl Window {
     /// Another program may hold the archive for long, so the wait is shown, and can be called off.
     fn finish_saves(&mut self, ctx: &egui::Context, since: Instant) {
         let bench = &self.bench;
-        if bench.is_saved() && bench.shelf.unsaved == 0 {
+        if bench.is_saved() && bench.snapshot.unsaved == 0 {
             self.views.stop_asking_to_quit();
             // A branch that the last saves made has not been seen yet.
             let may_close = bench.branched.len() <= self.branches_seen;
@@ -176,7 +158,7 @@ impl eframe::App for Window {
         }
         match self.quitting {
             Quitting::Asked => {
-                self.act(|views, scope| views.finish_typing(ctx, scope));
+                self.act(|views, cx| views.finish_typing(ctx, cx));
                 self.quitting = Quitting::Typed;
                 ctx.request_repaint();
             }
@@ -195,7 +177,7 @@ impl eframe::App for Window {
             ThemeChoice::Light => ui.set_theme(ThemePreference::Light),
             ThemeChoice::Dark => ui.set_theme(ThemePreference::Dark),
         }
-        self.act(|views, scope| views.show(ui, scope));
+        self.act(|views, cx| views.show(ui, cx));
         self.ready_keyboard(ui);
     }
 }

@@ -4,16 +4,16 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use super::intake::{self, ImportReport, Preview, Previewing};
-use super::keeper::{Keeper, Patience};
 use super::stressing::{StressStart, Stressing};
 use super::tasks::{Done, IMPORTING, Output};
+use super::worker::{ArchiveWorker, Patience};
 use super::{Notice, Pick, PlayAction, Preferences, Workbench};
 use crate::archive::{Direction, Imported, Reference};
 use crate::experiment::{Details, Edit, Origin, RevisionNumber};
 use crate::format::{Batch, Hints, SweepRange, TestFile, TestSet};
 use crate::game::Effort;
 use crate::progress::Progress;
-use crate::stress::{Recipe, Trial};
+use crate::stress::{Recipe, StressConfig};
 use crate::tree::Name;
 use crate::words::{counted, sentence};
 use crate::{Case, Error, Experiment, ExperimentId, Problem};
@@ -41,7 +41,7 @@ pub(crate) enum Action {
     /// After a search was cancelled or failed.
     SolveAgain,
     BruteForce,
-    Stress(Box<Trial>, StressStart),
+    Stress(Box<StressConfig>, StressStart),
     SaveFailure,
     Generate(Recipe),
     Paste(String),
@@ -82,39 +82,39 @@ pub(crate) enum ArchiveAction {
 }
 
 impl ArchiveAction {
-    fn run(self, keeper: &mut Keeper) -> Result<(), Error> {
+    fn run(self, worker: &mut ArchiveWorker) -> Result<(), Error> {
         match self {
-            Self::Open(path) => return keeper.open_archive(path, false),
-            Self::Create(experiment) => return keeper.create(&Batch::of_one(*experiment)),
-            Self::AddExamples => return keeper.add_examples(),
-            Self::DiscardUnsaved => return keeper.discard_unsaved(),
+            Self::Open(path) => return worker.open_archive(path, false),
+            Self::Create(experiment) => return worker.create(&Batch::of_one(*experiment)),
+            Self::AddExamples => return worker.add_examples(),
+            Self::DiscardUnsaved => return worker.discard_unsaved(),
             Self::RetrySave => {
-                keeper.save(Patience::Short);
+                worker.save(Patience::Short);
                 return Ok(());
             }
             Self::Duplicate(id) => {
-                let copy = keeper.archive()?.duplicate(id)?;
-                return keeper.show(copy);
+                let copy = worker.archive()?.duplicate(id)?;
+                return worker.show(copy);
             }
             Self::NameRevision(id, number, name) => {
-                keeper.archive()?.name_revision(id, number, &name)?;
-                return keeper.load(id);
+                worker.archive()?.name_revision(id, number, &name)?;
+                return worker.load(id);
             }
-            Self::SetDetails(id, details) => keeper.archive()?.set_details(id, &details)?,
-            Self::Tag(ids, tags) => keeper.archive()?.tag(&ids, &tags)?,
-            Self::DeleteForGood(ids) => keeper.archive()?.delete_trashed(&ids)?,
+            Self::SetDetails(id, details) => worker.archive()?.set_details(id, &details)?,
+            Self::Tag(ids, tags) => worker.archive()?.tag(&ids, &tags)?,
+            Self::DeleteForGood(ids) => worker.archive()?.delete_trashed(&ids)?,
             Self::SetTrashed(ids, trashed) => {
-                keeper.archive()?.set_trashed(&ids, trashed)?;
+                worker.archive()?.set_trashed(&ids, trashed)?;
                 let count = counted(ids.len(), "experiment");
-                keeper.tell(Notice::info(if trashed {
+                worker.tell(Notice::info(if trashed {
                     format!("Moved {count} to the trash.")
                 } else {
                     format!("Restored {count}.")
                 }));
             }
         }
-        keeper.refresh()?;
-        keeper.open_any();
+        worker.refresh()?;
+        worker.open_any();
         Ok(())
     }
 }
@@ -126,25 +126,32 @@ impl Workbench {
             self.notice.take_if(|notice| notice.is_error || matches!(action, Action::Open(_)));
         }
         match action {
-            Action::Open(id) => self.keeper.ask(move |keeper| keeper.open(id)),
-            Action::Select(node) => self.with_focus(|focus| focus.selected = node),
-            Action::Pick(pick) => self.with_focus(|focus| focus.pick(&pick)),
-            Action::SolveAgain => self.with_focus(super::Focus::solve_again),
-            Action::BackToHead => self.with_focus(|focus| focus.look_at(None)),
-            Action::Look(revision) => self.with_focus(|focus| focus.look_at(Some(revision))),
+            Action::Open(id) => self.worker.ask(move |worker| worker.open(id)),
+            Action::Select(node) => self.with_selection(|selection| selection.selected = node),
+            Action::Pick(pick) => self.with_selection(|selection| selection.pick(&pick)),
+            Action::SolveAgain => self.with_selection(super::Selection::solve_again),
+            Action::BackToHead => self.with_selection(|selection| selection.look_at(None)),
+            Action::Look(revision) => self.with_selection(|selection| selection.look_at(Some(revision))),
             Action::Adopt => self.edit(None),
             Action::Edit(edit) => self.edit(Some(edit)),
             Action::Undo => self.move_head(Direction::Undo),
             Action::Redo => self.move_head(Direction::Redo),
             Action::Restore => self.restore(),
-            Action::Fork => self.copy("fork", |bench| bench.focus.as_ref().map(|focus| Ok(focus.shown.clone()))),
-            Action::Play(action) => self.with_focus(|focus| focus.play(action)),
+            Action::Fork => {
+                self.copy("fork", |bench| bench.selection.as_ref().map(|selection| Ok(selection.shown.clone())))
+            }
+            Action::Play(action) => self.with_selection(|selection| selection.play(action)),
             Action::SavePlayed => self.copy("played", Self::played),
             Action::Sweep(range) => self.sweep(range),
             Action::BruteForce => self.brute_force(),
-            Action::Stress(trial, start) if self.stressing.as_ref().is_none_or(|run| run.job.is_none()) => {
-                self.stressing =
-                    Some(Stressing::start(&self.jobs, *trial, start, self.stressing.take(), self.shelf.path.clone()));
+            Action::Stress(config, start) if self.stressing.as_ref().is_none_or(|run| run.job.is_none()) => {
+                self.stressing = Some(Stressing::start(
+                    &self.jobs,
+                    *config,
+                    start,
+                    self.stressing.take(),
+                    self.snapshot.path.clone(),
+                ));
             }
             Action::Stress(..) => {}
             Action::SaveFailure => self.save_failure(),
@@ -173,7 +180,7 @@ impl Workbench {
                 self.import_report = None;
             }
             Action::Write(output, path) => self.write(output, path),
-            Action::Archive(action) => self.keeper.ask(move |keeper| action.run(keeper)),
+            Action::Archive(action) => self.worker.ask(move |worker| action.run(worker)),
             Action::HideAnswers(hides) => self.hides_answers = hides,
             Action::SetPreferences(preferences) => self.set_preferences(preferences),
             Action::Cancel(progress) => progress.cancel(),
@@ -181,94 +188,94 @@ impl Workbench {
             Action::DismissNotice => self.notice = None,
             Action::DismissBranches => self.branched.clear(),
         }
-        // Even if the keeper is done already, its news comes only with the next update.
+        // Even if the worker is done already, its events comes only with the next update.
         self.is_saved = false;
         self.jobs.wake();
     }
 
     fn import(&mut self, find: impl FnOnce() -> TestSet + Send + 'static, hints: Hints, previewing: Previewing) {
-        let archive = self.shelf.path.clone();
+        let archive = self.snapshot.path.clone();
         self.import_report = None;
         self.start_task(IMPORTING, move |progress| {
             intake::import(&archive, find(), hints, previewing, progress).map(Done::Intake)
         });
     }
 
-    fn with_focus(&mut self, change: impl FnOnce(&mut super::Focus)) {
-        if let Some(focus) = &mut self.focus {
-            change(focus);
+    fn with_selection(&mut self, change: impl FnOnce(&mut super::Selection)) {
+        if let Some(selection) = &mut self.selection {
+            change(selection);
         }
     }
 
     /// What was picked is adopted with the edit, which was made while looking at it.
     fn edit(&mut self, edit: Option<Edit>) {
-        let Some(focus) = &mut self.focus else { return };
-        if let Err(reason) = focus.can_edit() {
+        let Some(selection) = &mut self.selection else { return };
+        if let Err(reason) = selection.can_edit() {
             self.notice = Some(Notice::error(&Error::new(reason)));
             return;
         }
-        let mut edits = focus.picked_edits();
+        let mut edits = selection.picked_edits();
         if let Some(edit) = edit {
             edits.retain(|picked| match (picked, &edit) {
                 (Edit::Set(picked), Edit::Set(setting)) => picked.field != setting.field,
                 (Edit::SetRoot(_), Edit::SetRoot(_)) | (_, Edit::Replace(..)) => false,
                 _ => true,
             });
-            focus.follow(&edit);
+            selection.follow(&edit);
             edits.push(edit);
         }
-        let (id, archive) = (focus.id(), self.shelf.path.clone());
-        self.keeper.ask(move |keeper| keeper.require_archive(&archive).and_then(|()| keeper.edit(id, &edits)));
+        let (id, archive) = (selection.id(), self.snapshot.path.clone());
+        self.worker.ask(move |worker| worker.require_archive(&archive).and_then(|()| worker.edit(id, &edits)));
     }
 
     fn move_head(&mut self, direction: Direction) {
-        if let Some(id) = self.focus.as_ref().map(super::Focus::id) {
-            self.keeper.ask(move |keeper| keeper.move_head(id, direction));
+        if let Some(id) = self.selection.as_ref().map(super::Selection::id) {
+            self.worker.ask(move |worker| worker.move_head(id, direction));
         }
     }
 
     /// As a new revision, so that it can be undone like any other.
     fn restore(&mut self) {
-        let Some(focus) = &mut self.focus else { return };
-        let (id, Some(number)) = (focus.id(), focus.looking_at) else { return };
-        focus.look_at(None);
-        self.keeper.ask(move |keeper| {
-            let case = keeper.archive()?.load(Reference::to(id, number))?.1;
-            keeper.edit(id, &[Edit::Replace(case, format!("Restored revision {number}"))])
+        let Some(selection) = &mut self.selection else { return };
+        let (id, Some(number)) = (selection.id(), selection.looking_at) else { return };
+        selection.look_at(None);
+        self.worker.ask(move |worker| {
+            let case = worker.archive()?.load(Reference::to(id, number))?.1;
+            worker.edit(id, &[Edit::Replace(case, format!("Restored revision {number}"))])
         });
     }
 
     fn played(&self) -> Option<Result<Case, Error>> {
-        let play = self.focus.as_ref()?.play.as_ref()?;
+        let play = self.selection.as_ref()?.play.as_ref()?;
         let start = &play.start.case;
         Some(play.now.as_ref()?.position().map(|position| Case::new(start.problem, position)))
     }
 
     /// Starts a new experiment from a case that came of the open one.
     fn copy(&mut self, kind: &str, case: impl FnOnce(&Self) -> Option<Result<Case, Error>>) {
-        let (Some(focus), Some(case)) = (&self.focus, case(self)) else { return };
-        let title = &focus.open.summary.details.title;
-        let origin = Origin::Copied { from: format!("{title}, revision {}", focus.revision()) };
+        let (Some(selection), Some(case)) = (&self.selection, case(self)) else { return };
+        let title = &selection.open.summary.details.title;
+        let origin = Origin::Copied { from: format!("{title}, revision {}", selection.revision()) };
         let experiment = case.map(|case| Experiment::starting(&format!("{title} ({kind})"), case, origin));
-        self.keeper.ask(move |keeper| keeper.create(&Batch::of_one(experiment?)));
+        self.worker.ask(move |worker| worker.create(&Batch::of_one(experiment?)));
     }
 
     fn sweep(&mut self, range: SweepRange) {
-        if let Some(Err(error)) = self.focus.as_mut().map(|focus| focus.start_sweep(&self.jobs, range)) {
+        if let Some(Err(error)) = self.selection.as_mut().map(|selection| selection.start_sweep(&self.jobs, range)) {
             self.notice = Some(Notice::error(&error));
         }
     }
 
     fn brute_force(&mut self) {
-        let Some(study) = self.focus.as_ref().and_then(super::Focus::current_study) else { return };
+        let Some(analysis) = self.selection.as_ref().and_then(super::Selection::current_analysis) else { return };
         self.start_task("Checking by brute force", move |progress| {
-            let searched = study.case.with_effort(Effort::until_cancelled(progress).searching()).board();
+            let searched = analysis.case.with_effort(Effort::until_cancelled(progress).searching()).board();
             let sorted = |moves: &[crate::game::Move]| BTreeSet::from_iter(moves.iter().copied());
             let verdict = match searched.and_then(|board| board.appraisal) {
                 Err(cause) => sentence(format!("brute force stopped: {}", cause.sentence().to_lowercase())),
                 Ok(found)
-                    if found.outcome == study.board.outcome()
-                        && sorted(&found.best) == sorted(study.board.best_moves()) =>
+                    if found.outcome == analysis.board.outcome()
+                        && sorted(&found.best) == sorted(analysis.board.best_moves()) =>
                 {
                     format!("Brute force agrees on the outcome and the moves. {}.", found.reason.summary)
                 }
@@ -278,14 +285,14 @@ impl Workbench {
                     counted(found.best.len(), "best move")
                 ),
             };
-            Ok(Done::Checked(study, verdict))
+            Ok(Done::Checked(analysis, verdict))
         });
     }
 
     fn save_failure(&mut self) {
-        let Some(Stressing { trial, outcome: Some(Ok(finding)), .. }) = &self.stressing else { return };
-        if let Some((failure, exhibit)) = finding.report.failure.as_ref().zip(finding.exhibit.as_ref()) {
-            self.add(failure.batch(&trial.command_line()), exhibit.case_number - 1);
+        let Some(Stressing { config, outcome: Some(Ok(finding)), .. }) = &self.stressing else { return };
+        if let Some((failure, view)) = finding.report.failure.as_ref().zip(finding.view.as_ref()) {
+            self.add(failure.batch(&config.command_line()), view.case_number - 1);
         }
     }
 
@@ -302,12 +309,12 @@ impl Workbench {
 
     /// Imports `batch` and opens one of its cases.
     fn add(&self, batch: Batch, shown: usize) {
-        self.keeper.ask(move |keeper| {
-            let report = ImportReport { imported: keeper.archive()?.import(&batch)?, ..ImportReport::default() };
+        self.worker.ask(move |worker| {
+            let report = ImportReport { imported: worker.archive()?.import(&batch)?, ..ImportReport::default() };
             let has_other_answer = report.imported.iter().any(|imported| imported.has_other_answer);
             let remark = if has_other_answer { sentence(Imported::OTHER_ANSWER) } else { String::new() };
-            keeper.tell(Notice::info(format!("{} {remark}", report.summary()).trim_end()));
-            keeper.show_imported(&report.imported[shown], batch.experiments[shown].head().ok())
+            worker.tell(Notice::info(format!("{} {remark}", report.summary()).trim_end()));
+            worker.show_imported(&report.imported[shown], batch.experiments[shown].head().ok())
         });
     }
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::jobs::{Derived, Jobs};
+use super::jobs::{BackgroundCache, Jobs};
 use super::scene::Scene;
 use crate::archive::{Arrival, Imported};
 use crate::format::{Batch, Hints, Reading, Source, TestFile, TestSet};
@@ -18,7 +18,7 @@ pub(crate) struct Preview {
     pub(crate) hints: Hints,
     /// `None` while it is being read.
     pub(crate) read: Option<Arc<Read>>,
-    reading: Derived<Hints, Read>,
+    reading: BackgroundCache<Hints, Read>,
 }
 
 pub(crate) struct Read {
@@ -40,7 +40,7 @@ pub(crate) struct Candidate {
 
 impl Preview {
     pub(super) fn new(text: String, file: Option<TestFile>, hints: Hints) -> Self {
-        Self { text: Arc::new(text), file, hints, read: None, reading: Derived::default() }
+        Self { text: Arc::new(text), file, hints, read: None, reading: BackgroundCache::default() }
     }
 
     pub(super) fn update(&mut self, jobs: &Jobs) {

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use crate::progress::Progress;
 use crate::{Case, Error};
 
-/// Starts work, and wakes the window when there is news.
+/// Starts work, and wakes the window when there is events.
 #[derive(Clone)]
 pub(crate) struct Jobs {
     wake: Arc<dyn Fn() + Send + Sync>,
@@ -101,7 +101,7 @@ impl<T> Drop for Job<T> {
 }
 
 /// A value that is computed in the background from a key. Newer work replaces older, and only one runs at a time.
-pub(crate) struct Derived<K, T> {
+pub(crate) struct BackgroundCache<K, T> {
     /// What the last finished work was for, and its value unless it panicked.
     done: Option<(K, Option<Arc<T>>)>,
     running: Option<(K, Job<(T, Duration)>)>,
@@ -109,13 +109,13 @@ pub(crate) struct Derived<K, T> {
     was_slow: bool,
 }
 
-impl<K, T> Default for Derived<K, T> {
+impl<K, T> Default for BackgroundCache<K, T> {
     fn default() -> Self {
         Self { done: None, running: None, was_slow: false }
     }
 }
 
-impl<K: PartialEq + Clone + Send + 'static, T: Send + 'static> Derived<K, T> {
+impl<K: PartialEq + Clone + Send + 'static, T: Send + 'static> BackgroundCache<K, T> {
     /// Small work ends within this, and so is drawn in the same frame, with no flicker.
     const PATIENCE: Duration = Duration::from_millis(2);
 
@@ -174,15 +174,15 @@ impl<K: PartialEq + Clone + Send + 'static, T: Send + 'static> Derived<K, T> {
 
 /// A key that is compared by identity, which takes no time however large the value is.
 #[derive(Clone)]
-pub(crate) struct Same<T>(pub(crate) T);
+pub(crate) struct ByIdentity<T>(pub(crate) T);
 
-impl<T> PartialEq for Same<Arc<T>> {
+impl<T> PartialEq for ByIdentity<Arc<T>> {
     fn eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
     }
 }
 
-impl PartialEq for Same<Case> {
+impl PartialEq for ByIdentity<Case> {
     fn eq(&self, other: &Self) -> bool {
         self.0.shares_values(&other.0, None) && self.0.position.root == other.0.position.root
     }
@@ -195,7 +195,7 @@ mod tests {
     #[test]
     fn a_panic_is_reported_and_the_next_work_runs() {
         let (jobs, faults) = Jobs::new(|| {});
-        let mut derived = Derived::default();
+        let mut derived = BackgroundCache::default();
         let divide = |by: u32| 12_u32.checked_div(by).unwrap_or_else(|| panic!("by zero"));
         assert_eq!(derived.get(&jobs, 0, divide), None);
         assert!(faults.recv().unwrap().to_string().contains("by zero"));
@@ -206,7 +206,7 @@ mod tests {
     #[test]
     fn a_value_is_current_only_for_its_own_key() {
         let (jobs, _) = Jobs::new(|| {});
-        let (mut derived, (release, held)) = (Derived::default(), mpsc::channel::<()>());
+        let (mut derived, (release, held)) = (BackgroundCache::default(), mpsc::channel::<()>());
         while derived.get(&jobs, 1, |key| key).is_none() {}
         assert_eq!(derived.get(&jobs, 2, move |key| held.recv().map_or(key, |()| key)), None);
         assert_eq!(derived.latest().as_deref(), Some(&1));

@@ -3,8 +3,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::jobs::Same;
-use super::study::Study;
+use super::analysis::Analysis;
+use super::jobs::ByIdentity;
 use super::sweep::{Sweep, SweepRow};
 use crate::game::{Player, Row, Value};
 use crate::tree::NodeId;
@@ -12,8 +12,8 @@ use crate::tree::NodeId;
 #[derive(Clone, PartialEq)]
 pub(crate) enum RootOrder {
     Name,
-    /// From the root of this study.
-    Depth(Same<Arc<Study>>),
+    /// From the root of this analysis.
+    Depth(ByIdentity<Arc<Analysis>>),
     Wins,
 }
 
@@ -30,7 +30,7 @@ impl Columns {
     /// Ordering by wins, and leaving out the roots that never flip, wait until the sweep has its findings.
     pub(crate) fn new(sweep: Arc<Sweep>, order: &RootOrder, only_flipping: bool) -> Self {
         let mut roots: Vec<NodeId> = match order {
-            RootOrder::Depth(study) => study.0.rooted().order().to_vec(),
+            RootOrder::Depth(analysis) => analysis.0.rooted().order().to_vec(),
             _ => sweep.case.position.tree.nodes().collect(),
         };
         if let Some(findings) = sweep.findings.get() {
@@ -114,7 +114,7 @@ pub(crate) struct Block {
 
 #[derive(Clone, PartialEq)]
 pub(crate) struct TileKey {
-    pub(crate) columns: Same<Arc<Columns>>,
+    pub(crate) columns: ByIdentity<Arc<Columns>>,
     pub(crate) colouring: Colouring,
     pub(crate) across: Span,
     pub(crate) down: Span,
@@ -238,7 +238,7 @@ mod tests {
             let down = Span { cells: 1..4, block: random.size(1..=2) };
             for colouring in [Colouring::Value, Colouring::FromRow(0), Colouring::FromRoot(NodeId::FIRST)] {
                 let tile = Tile::new(TileKey {
-                    columns: Same(columns.clone()),
+                    columns: ByIdentity(columns.clone()),
                     colouring,
                     across: across.clone(),
                     down: down.clone(),

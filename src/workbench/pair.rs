@@ -47,7 +47,7 @@ impl Side {
         nodes.iter().for_each(|&node| self.ringed[node] = true);
         if !nodes.is_empty() {
             self.remark =
-                format!("{meaning}: {}", named("node", nodes.iter().map(|&node| self.scene.study.name(node)), 6));
+                format!("{meaning}: {}", named("node", nodes.iter().map(|&node| self.scene.analysis.name(node)), 6));
         }
     }
 }
@@ -56,7 +56,7 @@ impl Side {
 pub(crate) fn rootings(cases: [Case; 2]) -> [Side; 2] {
     let mut sides = cases.map(Side::new);
     for side in [0, 1] {
-        let [own, other] = [side, 1 - side].map(|side| sides[side].scene.study.board.reason());
+        let [own, other] = [side, 1 - side].map(|side| sides[side].scene.analysis.board.reason());
         let marked = own.iter().flat_map(|own| own.nodes.iter().copied());
         let only_here: Vec<NodeId> = marked.filter(|&node| other.is_some_and(|other| !other.has(node))).collect();
         sides[side].ring(&only_here, "Counting only here");

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::jobs::{Derived, Jobs, Same};
-use super::study::Study;
+use super::analysis::Analysis;
+use super::jobs::{BackgroundCache, ByIdentity, Jobs};
 use crate::game::{Board, Effort, Move, Outcome, Player};
 use crate::progress::Progress;
 
@@ -23,19 +23,19 @@ pub(crate) struct Turn {
 }
 
 pub(crate) struct Play {
-    pub(crate) start: Arc<Study>,
+    pub(crate) start: Arc<Analysis>,
     pub(crate) side: Option<Player>,
     pub(crate) turns: Vec<Turn>,
     /// 0 for none, 1 for where to look, 2 for the move.
     pub(crate) hints: u8,
     /// `None` while it is being worked out.
     pub(crate) now: Option<Arc<Board>>,
-    board: Derived<(Same<Arc<Study>>, Vec<Move>), Board>,
+    board: BackgroundCache<(ByIdentity<Arc<Analysis>>, Vec<Move>), Board>,
 }
 
 impl Play {
-    pub(super) fn new(start: Arc<Study>, side: Option<Player>) -> Self {
-        Self { start, side, turns: Vec::new(), hints: 0, now: None, board: Derived::default() }
+    pub(super) fn new(start: Arc<Analysis>, side: Option<Player>) -> Self {
+        Self { start, side, turns: Vec::new(), hints: 0, now: None, board: BackgroundCache::default() }
     }
 
     pub(crate) fn is_users(&self, turn: usize) -> bool {
@@ -90,8 +90,8 @@ impl Play {
     /// Works out the board, and lets the opponent reply.
     pub(super) fn update(&mut self, jobs: &Jobs) {
         while self.now.is_none() {
-            let key = (Same(self.start.clone()), self.turns.iter().map(|turn| turn.played).collect::<Vec<_>>());
-            self.now = self.board.get_cancelling(jobs, key, |(Same(start), moves), progress| {
+            let key = (ByIdentity(self.start.clone()), self.turns.iter().map(|turn| turn.played).collect::<Vec<_>>());
+            self.now = self.board.get_cancelling(jobs, key, |(ByIdentity(start), moves), progress| {
                 let (problem, setup) = (start.case.problem, &start.board.setup);
                 let board = problem.game().board(setup.clone(), &moves, &Effort::until_cancelled(progress));
                 board.unwrap_or_else(|cause| Board::unsolved(setup.clone(), problem.fields(), cause))
@@ -124,7 +124,7 @@ mod tests {
             } else {
                 random.pick(&[Player::First, Player::Second])
             };
-            let mut play = Play::new(Arc::new(Study::quick(case.clone(), None)), Some(opponent.other()));
+            let mut play = Play::new(Arc::new(Analysis::quick(case.clone(), None)), Some(opponent.other()));
             let reached = loop {
                 play.update(&jobs);
                 let Some(now) = play.now.clone() else { continue };

@@ -1,10 +1,10 @@
-//! A study laid out for drawing.
+//! An analysis laid out for drawing.
 
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::jobs::{Derived, Jobs, Same};
-use super::study::Study;
+use super::analysis::Analysis;
+use super::jobs::{BackgroundCache, ByIdentity, Jobs};
 use crate::Case;
 use crate::game::Verdict;
 use crate::progress::Progress;
@@ -17,9 +17,9 @@ pub(crate) struct Folding {
     pub(crate) folded: Vec<Name>,
 }
 
-/// A study laid out, with the indexes that let a frame cost the same however large the tree is.
+/// An analysis laid out, with the indexes that let a frame cost the same however large the tree is.
 pub(crate) struct Scene {
-    pub(crate) study: Arc<Study>,
+    pub(crate) analysis: Arc<Analysis>,
     pub(crate) drawing: Arc<Drawing>,
     folding: Folding,
     /// For each slot, at how many before it the first player wins as root, and the second.
@@ -30,23 +30,24 @@ pub(crate) struct Scene {
 
 impl Scene {
     pub(crate) fn of(case: Case) -> Self {
-        Self::new(Arc::new(Study::new(case, None, &Progress::default())), Folding::default(), None)
+        Self::new(Arc::new(Analysis::new(case, None, &Progress::default())), Folding::default(), None)
     }
 
     /// A slow game is left unsolved.
     pub(crate) fn quick(case: Case) -> Self {
-        Self::new(Arc::new(Study::quick(case, None)), Folding::default(), None)
+        Self::new(Arc::new(Analysis::quick(case, None)), Folding::default(), None)
     }
 
-    fn new(study: Arc<Study>, folding: Folding, earlier: Option<&Self>) -> Self {
+    fn new(analysis: Arc<Analysis>, folding: Folding, earlier: Option<&Self>) -> Self {
         let same_layout = |earlier: &&Self| {
-            Arc::ptr_eq(&earlier.study.board.setup.rooted, &study.board.setup.rooted) && earlier.folding == folding
+            Arc::ptr_eq(&earlier.analysis.board.setup.rooted, &analysis.board.setup.rooted)
+                && earlier.folding == folding
         };
         let drawing = earlier.filter(same_layout).map(|earlier| earlier.drawing.clone()).unwrap_or_else(|| {
-            let folded: Vec<NodeId> = folding.folded.iter().filter_map(|name| study.find(name)).collect();
-            Arc::new(Drawing::new(&study.board.setup.rooted, folding.arrangement, &folded))
+            let folded: Vec<NodeId> = folding.folded.iter().filter_map(|name| analysis.find(name)).collect();
+            Arc::new(Drawing::new(&analysis.board.setup.rooted, folding.arrangement, &folded))
         });
-        let solution = study.case.solution();
+        let solution = analysis.case.solution();
         let mut wins_before = vec![[0; 2]; drawing.nodes.len() + 1];
         for (slot, &node) in drawing.nodes.iter().enumerate() {
             let wins = [Verdict::FIRST, Verdict::SECOND].map(|win| u32::from(solution.verdict(node) == Some(win)));
@@ -56,7 +57,7 @@ impl Scene {
             |pair: &[u32]| pair.iter().copied().max_by_key(|&level| drawing.level(level as usize).len()).unwrap_or(0);
         let halve = |levels: &Vec<u32>| (levels.len() > 1).then(|| levels.chunks(2).map(wider).collect());
         let widest = std::iter::successors(Some((0..drawing.levels() as u32).collect()), halve).collect();
-        Self { study, drawing, folding, wins_before, widest }
+        Self { analysis, drawing, folding, wins_before, widest }
     }
 
     /// At how many of them the first player wins, and the second.
@@ -73,20 +74,20 @@ impl Scene {
     }
 }
 
-/// Keeps a scene in step with a study.
+/// Keeps a scene in step with an analysis.
 #[derive(Default)]
-pub(crate) struct Stage(Derived<(Same<Arc<Study>>, Folding), Scene>);
+pub(crate) struct SceneCache(BackgroundCache<(ByIdentity<Arc<Analysis>>, Folding), Scene>);
 
-impl Stage {
-    pub(crate) fn shows(&self, study: &Arc<Study>) -> bool {
-        self.0.latest().is_some_and(|scene| Arc::ptr_eq(&scene.study, study))
+impl SceneCache {
+    pub(crate) fn shows(&self, analysis: &Arc<Analysis>) -> bool {
+        self.0.latest().is_some_and(|scene| Arc::ptr_eq(&scene.analysis, analysis))
     }
 
-    /// The newest scene that is ready, which may be of an earlier study.
-    pub(crate) fn scene(&mut self, jobs: &Jobs, study: &Arc<Study>, folding: &Folding) -> Option<Arc<Scene>> {
+    /// The newest scene that is ready, which may be of an earlier analysis.
+    pub(crate) fn scene(&mut self, jobs: &Jobs, analysis: &Arc<Analysis>, folding: &Folding) -> Option<Arc<Scene>> {
         let earlier = self.0.latest();
-        self.0.get(jobs, (Same(study.clone()), folding.clone()), move |(study, folding)| {
-            Scene::new(study.0, folding, earlier.as_deref())
+        self.0.get(jobs, (ByIdentity(analysis.clone()), folding.clone()), move |(analysis, folding)| {
+            Scene::new(analysis.0, folding, earlier.as_deref())
         });
         self.0.latest()
     }

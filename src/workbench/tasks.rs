@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use super::intake::Intake;
 use super::jobs::Job;
-use super::{Notice, Study, Workbench};
+use super::{Analysis, Notice, Workbench};
 use crate::archive::Reference;
 use crate::experiment::Details;
 use crate::format::{Batch, Format, SweepRange, sweep_csv, write_whole};
@@ -27,7 +27,7 @@ pub(super) enum Done {
     Said(String),
     Intake(Intake),
     Generated(Batch),
-    Checked(Arc<Study>, String),
+    Checked(Arc<Analysis>, String),
 }
 
 /// Something to write to a file or a folder.
@@ -82,7 +82,7 @@ impl Workbench {
     }
 
     pub(super) fn write(&mut self, output: Output, path: PathBuf) {
-        let archive = self.shelf.path.clone();
+        let archive = self.snapshot.path.clone();
         self.last_folder = path.parent().map(Path::to_owned);
         self.start_task("Writing", move |progress| output.write(&archive, &path, progress).map(Done::Said));
     }
@@ -101,18 +101,19 @@ impl Workbench {
     fn finish(&mut self, done: Done) {
         match done {
             Done::Said(text) => self.notice = Some(Notice::info(text)),
-            Done::Checked(study, verdict) => {
-                self.focus.iter_mut().for_each(|focus| focus.checked = Some((study.clone(), verdict.clone())))
-            }
+            Done::Checked(analysis, verdict) => self
+                .selection
+                .iter_mut()
+                .for_each(|selection| selection.checked = Some((analysis.clone(), verdict.clone()))),
             Done::Generated(batch) => {
                 self.notice = Some(Notice::info(batch.notes.join(" ")));
-                self.keeper.ask(move |keeper| keeper.create(&batch));
+                self.worker.ask(move |worker| worker.create(&batch));
             }
             Done::Intake(Intake::Preview(preview)) => self.preview = Some(*preview),
             Done::Intake(Intake::Report(report)) => {
                 self.notice = Some(Notice::info(report.summary()));
                 if let Some(first) = report.imported.first().cloned() {
-                    self.keeper.ask(move |keeper| keeper.show_imported(&first, None));
+                    self.worker.ask(move |worker| worker.show_imported(&first, None));
                 }
                 self.import_report = Some(report)
                     .filter(|report| report.failures.len() + report.notes.len() + report.verdicts.len() > 0);

@@ -4,7 +4,7 @@ use egui::epaint::QuadraticBezierShape;
 use egui::{Color32, Pos2, Rect, Shape, Stroke, vec2};
 
 use super::paint::Brush;
-use super::sight::{Link, clipped};
+use super::visible::{Link, clipped};
 use crate::game::{Move, Player, Role};
 use crate::ui::theme::regular;
 use crate::words::elided;
@@ -15,7 +15,7 @@ const BUSY: usize = 400;
 impl Brush<'_> {
     /// The first player's edges are solid and the second's dashed, so that they can be told apart without colour.
     pub(super) fn links(&self) {
-        let (palette, links) = (self.palette, &self.sight.links);
+        let (palette, links) = (self.palette, &self.visible.links);
         let is_busy = links.len() > BUSY;
         if let Some(reason) = self.shown_reason() {
             let lit = links.iter().filter(|link| reason.has_edge_above(link.nodes[1]));
@@ -55,7 +55,7 @@ impl Brush<'_> {
     fn edge_label(&self, &Link { nodes: [parent, child], ends: [from, to], .. }: &Link) {
         let look = &self.board().look;
         let figure = self
-            .sight
+            .visible
             .figure_of(child)
             .filter(|figure| figure.at.distance(to) < 1.0 && from.distance(to) > 2.0 * figure.radius + 14.0);
         let Some((figure, text)) =
@@ -101,7 +101,7 @@ impl Brush<'_> {
         let mut middle = from.lerp(to, 0.5);
         if pointed.target().is_some() {
             let out = (to - from).normalized().rot90() * (from.distance(to) * 0.4).clamp(50.0, 90.0);
-            let gap = self.sight.figure_of(source).map_or(4.0, |figure| figure.radius + 6.0);
+            let gap = self.visible.figure_of(source).map_or(4.0, |figure| figure.radius + 6.0);
             let bow = |far: f32| {
                 let bend = middle + out * far;
                 let [start, tip] = [from, to].map(|end| end + (bend - end).normalized() * gap);
@@ -114,7 +114,7 @@ impl Brush<'_> {
                 .flat_map(|curve| [0.5, 0.3, 0.7].map(|share| (curve.clone(), curve.sample(share))));
             let in_the_way = |&(_, at): &(QuadraticBezierShape, Pos2)| {
                 let label = Rect::from_center_size(at, vec2(76.0, 24.0));
-                (!self.camera.view.contains_rect(label), self.sight.figures_under(label))
+                (!self.camera.view.contains_rect(label), self.visible.figures_under(label))
             };
             let Some((curve, at)) = ways.min_by_key(in_the_way) else { return };
             let [_, bend, tip] = curve.points;

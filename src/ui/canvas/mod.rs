@@ -2,19 +2,19 @@
 
 mod edges;
 mod paint;
-mod sight;
+mod visible;
 
 use std::sync::Arc;
 
 use egui::{Id, Key, Rect, Response, Role, Sense, Stroke, Ui, Vec2, WidgetInfo, vec2};
 use paint::{Brush, LABELLED_RADIUS};
-use sight::Sight;
+use visible::VisibleNodes;
 
-use super::camera::{Camera, Zoom, arrow_keys, direction};
-use super::theme::Palette;
-use super::widgets::{faint, focus_ring_after_tab, strong};
 use crate::game::{Board, Move};
 use crate::tree::{Arrangement, Name, NodeId};
+use crate::ui::theme::Palette;
+use crate::ui::widgets::camera::{Camera, Zoom, arrow_keys, direction};
+use crate::ui::widgets::{faint, focus_ring_after_tab, strong};
 use crate::words::grouped;
 use crate::workbench::{Scene, Side};
 
@@ -42,7 +42,7 @@ pub(super) struct Marks<'a> {
 }
 
 /// What the user did to the tree in this frame.
-pub(super) struct Touch {
+pub(super) struct CanvasResponse {
     pub(super) response: Response,
     pub(super) hovered: Option<NodeId>,
     /// The lower end of the edge that is pointed at, if no node is.
@@ -53,7 +53,7 @@ pub(super) struct Touch {
     pub(super) dropped: Option<[NodeId; 2]>,
 }
 
-impl Touch {
+impl CanvasResponse {
     /// With nothing else to type into, the keys belong to the drawing.
     pub(super) fn take_spare_keys(&self, ui: &Ui) {
         let is_free = ui.memory(|memory| memory.focused().is_none() && memory.top_modal_layer().is_none());
@@ -83,7 +83,7 @@ impl Canvas {
     }
 
     /// Fills the rest of `ui`.
-    pub(super) fn show(&mut self, ui: &mut Ui, name: &str, scene: &Arc<Scene>, marks: &Marks<'_>) -> Touch {
+    pub(super) fn show(&mut self, ui: &mut Ui, name: &str, scene: &Arc<Scene>, marks: &Marks<'_>) -> CanvasResponse {
         let (_, view) = ui.allocate_space(ui.available_size().max(Vec2::splat(40.0)));
         let response = ui.interact(view, Id::unique(("canvas", name)), Sense::click_and_drag());
         response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, name));
@@ -108,36 +108,38 @@ impl Canvas {
         let walked = self.walk(&response, scene, &mut camera, marks.selected);
         self.bring_into_view(scene, &mut camera);
 
-        let mut sight = Sight::new(scene, &camera);
+        let mut visible = VisibleNodes::new(scene, &camera);
         if let Some((offsets, since)) = self.glide.take().filter(|(_, since)| now - since < GLIDE_SECONDS) {
-            sight.shift(|node| offsets[node] * (1.0 - (now - since) / GLIDE_SECONDS).powi(3) as f32);
+            visible.shift(|node| offsets[node] * (1.0 - (now - since) / GLIDE_SECONDS).powi(3) as f32);
             self.glide = Some((offsets, since));
             ui.request_repaint();
         }
-        let hovered =
-            ui.pointer_latest_pos().filter(|_| response.contains_pointer()).and_then(|pointer| sight.node_at(pointer));
+        let hovered = ui
+            .pointer_latest_pos()
+            .filter(|_| response.contains_pointer())
+            .and_then(|pointer| visible.node_at(pointer));
         let pointer = ui.pointer_latest_pos().filter(|_| response.contains_pointer() && hovered.is_none());
-        let hovered_edge = pointer.and_then(|pointer| sight.edge_at(pointer));
+        let hovered_edge = pointer.and_then(|pointer| visible.edge_at(pointer));
         Brush {
             painter: ui.painter_at(view),
             palette: Palette::of(ui),
             scene,
             camera: &camera,
-            sight: &sight,
+            visible: &visible,
             marks,
             hovered,
         }
         .paint();
-        name_figures(ui, &response, scene, &sight);
+        name_figures(ui, &response, scene, &visible);
         let dropped =
-            self.drag(ui, &response, &sight, marks.can_drag_nodes).zip(hovered).filter(|(node, onto)| node != onto);
+            self.drag(ui, &response, &visible, marks.can_drag_nodes).zip(hovered).filter(|(node, onto)| node != onto);
         if let Some(node) = hovered.filter(|_| !response.dragged()) {
             response.clone().on_hover_ui_at_pointer(|ui| describe(ui, scene, node, marks));
         }
         focus_ring_after_tab(ui, &response);
         self.shown = Some((scene.clone(), camera));
         let is_clicked = response.clicked_by(egui::PointerButton::Primary) || response.secondary_clicked();
-        Touch {
+        CanvasResponse {
             hovered_edge,
             selected: match walked {
                 Some(node) => Some(Some(node)),
@@ -166,11 +168,11 @@ impl Canvas {
             return if before.view != view && before.is_untouched { fit() } else { camera };
         }
         let old_place =
-            |node: NodeId| Some(before.place(old.drawing.point_of(old.study.find(&scene.study.name(node))?)?));
-        let mut in_view = Sight::new(&old, &before).figures;
+            |node: NodeId| Some(before.place(old.drawing.point_of(old.analysis.find(&scene.analysis.name(node))?)?));
+        let mut in_view = VisibleNodes::new(&old, &before).figures;
         in_view.sort_by(|a, b| a.at.distance(view.center()).total_cmp(&b.at.distance(view.center())));
-        let nearest = in_view.iter().filter_map(|figure| scene.study.find(&old.study.name(figure.node)));
-        let root = scene.study.case.position.root;
+        let nearest = in_view.iter().filter_map(|figure| scene.analysis.find(&old.analysis.name(figure.node)));
+        let root = scene.analysis.case.position.root;
         let mut anchors =
             (camera.is_untouched.then_some(root).into_iter()).chain(marks.selected).chain(nearest).chain([root]);
         if let Some((point, place)) =
@@ -179,17 +181,17 @@ impl Canvas {
             camera.hold(point, place);
         }
         let is_whole = scene.drawing.bounds.iter().all(|&corner| view.shrink(24.0).contains(camera.place(corner)));
-        let is_rerooted = old.study.case.position.root_name() != scene.study.name(root);
+        let is_rerooted = old.analysis.case.position.root_name() != scene.analysis.name(root);
         let has_room_to_spare = fit().scale().iter().zip(camera.scale()).any(|(fitted, own)| *fitted > 1.6 * own);
         if camera.is_untouched && (!is_whole || is_rerooted || has_room_to_spare) {
             camera = fit();
         }
-        self.glide = (scene.study.case.nodes() <= MOST_GLIDING).then(|| {
-            let rooted = &scene.study.board.setup.rooted;
+        self.glide = (scene.analysis.case.nodes() <= MOST_GLIDING).then(|| {
+            let rooted = &scene.analysis.board.setup.rooted;
             let offset = |node: NodeId| {
                 Some(rooted.ancestors(node).find_map(old_place)? - camera.place(scene.drawing.point_of(node)?))
             };
-            (scene.study.case.position.tree.nodes().map(|node| offset(node).unwrap_or_default()).collect(), now)
+            (scene.analysis.case.position.tree.nodes().map(|node| offset(node).unwrap_or_default()).collect(), now)
         });
         self.dragged = None;
         camera
@@ -214,7 +216,7 @@ impl Canvas {
                 |slot| {
                     let (level, children) = (
                         drawing.level(drawing.depth_of(slot)),
-                        scene.study.board.setup.rooted.children(drawing.nodes[slot]),
+                        scene.analysis.board.setup.rooted.children(drawing.nodes[slot]),
                     );
                     match key {
                         Key::ArrowUp => drawing.parent[slot] as usize,
@@ -226,12 +228,12 @@ impl Canvas {
             );
             reached = Some(drawing.nodes[slot]);
         }
-        reached.inspect(|&node| self.reveal(scene.study.name(node)))
+        reached.inspect(|&node| self.reveal(scene.analysis.name(node)))
     }
 
     fn bring_into_view(&mut self, scene: &Scene, camera: &mut Camera) {
         let Some(name) = self.wanted.take() else { return };
-        let Some(node) = scene.study.find(&name) else { return };
+        let Some(node) = scene.analysis.find(&name) else { return };
         let Some(point) = scene.drawing.point_of(node) else {
             // It is still folded away.
             self.wanted = Some(name);
@@ -240,7 +242,7 @@ impl Canvas {
         let inner = camera.view.shrink2((camera.view.size() / 4.0).min(Vec2::splat(24.0)));
         let (at, mut centred) = (camera.place(point), *camera);
         centred.centre = point;
-        if Sight::new(scene, &centred).figure_of(node).is_none_or(|figure| figure.radius < LABELLED_RADIUS) {
+        if VisibleNodes::new(scene, &centred).figure_of(node).is_none_or(|figure| figure.radius < LABELLED_RADIUS) {
             centred.zoom_to_at_least(READABLE);
             *camera = centred;
         } else if !inner.expand(250.0).contains(at) {
@@ -251,14 +253,14 @@ impl Canvas {
     }
 
     /// Returns the node that has just been let go.
-    fn drag(&mut self, ui: &Ui, response: &Response, sight: &Sight, can_drag_nodes: bool) -> Option<NodeId> {
+    fn drag(&mut self, ui: &Ui, response: &Response, visible: &VisibleNodes, can_drag_nodes: bool) -> Option<NodeId> {
         if response.drag_started_by(egui::PointerButton::Primary) && can_drag_nodes {
-            let pressed = ui.input(|input| input.pointer.press_origin()).and_then(|origin| sight.node_at(origin));
+            let pressed = ui.input(|input| input.pointer.press_origin()).and_then(|origin| visible.node_at(origin));
             self.dragged =
-                pressed.filter(|&node| sight.figure_of(node).is_some_and(|figure| figure.radius >= LABELLED_RADIUS));
+                pressed.filter(|&node| visible.figure_of(node).is_some_and(|figure| figure.radius >= LABELLED_RADIUS));
         }
         if let Some((figure, pointer)) =
-            self.dragged.and_then(|node| sight.figure_of(node)).zip(ui.pointer_latest_pos())
+            self.dragged.and_then(|node| visible.figure_of(node)).zip(ui.pointer_latest_pos())
         {
             let (painter, stroke) = (ui.painter_at(response.rect), Stroke::new(2.0, Palette::of(ui).text));
             painter.extend(egui::Shape::dashed_line(
@@ -291,9 +293,9 @@ fn fitted(scene: &Scene, view: Rect, has_rulers: bool) -> Camera {
 }
 
 /// Lets a screen reader find the nodes that have labels.
-fn name_figures(ui: &Ui, canvas: &Response, scene: &Scene, sight: &Sight) {
+fn name_figures(ui: &Ui, canvas: &Response, scene: &Scene, visible: &VisibleNodes) {
     let labelled =
-        sight.figures.iter().filter(|figure| figure.radius >= LABELLED_RADIUS && canvas.rect.contains(figure.at));
+        visible.figures.iter().filter(|figure| figure.radius >= LABELLED_RADIUS && canvas.rect.contains(figure.at));
     for figure in labelled.take(200) {
         let response = ui.interact(
             Rect::from_center_size(figure.at, Vec2::splat(2.0 * figure.radius)),
@@ -301,20 +303,20 @@ fn name_figures(ui: &Ui, canvas: &Response, scene: &Scene, sight: &Sight) {
             Sense::hover(),
         );
         response.widget_info(|| {
-            WidgetInfo::labeled(Role::GraphicsSymbol, true, format!("Node {}", scene.study.name(figure.node)))
+            WidgetInfo::labeled(Role::GraphicsSymbol, true, format!("Node {}", scene.analysis.name(figure.node)))
         });
     }
 }
 
 fn describe(ui: &mut Ui, scene: &Scene, node: NodeId, marks: &Marks<'_>) {
-    let study = &scene.study;
-    let look = &marks.played.unwrap_or(&study.board).look;
-    ui.label(strong(format!("Node {}", study.name(node))));
+    let analysis = &scene.analysis;
+    let look = &marks.played.unwrap_or(&analysis.board).look;
+    ui.label(strong(format!("Node {}", analysis.name(node))));
     let label = look.node_labels.get(node).filter(|_| !(look.labels_are_answers && marks.hides_answers));
     let label =
         label.map_or(String::new(), |label| format!(" · {} {}", look.label_title, crate::words::elided(&label, 200)));
-    faint(ui, format!("depth {}{label}", grouped(study.rooted().depth(node))));
+    faint(ui, format!("depth {}{label}", grouped(analysis.rooted().depth(node))));
     if !marks.hides_answers && marks.played.is_none() {
-        faint(ui, format!("As root {}", study.case.solution().at(node).describe()));
+        faint(ui, format!("As root {}", analysis.case.solution().at(node).describe()));
     }
 }

@@ -3,11 +3,11 @@
 use egui::{Align2, Color32, Mesh, Painter, Pos2, Rect, Stroke, StrokeKind, Vec2, pos2, vec2};
 
 use super::Marks;
-use super::sight::{Figure, Sight};
+use super::visible::{Figure, VisibleNodes};
 use crate::game::{Board, Move, Reason, Role, Value, Verdict};
 use crate::tree::{Arrangement, NodeId};
-use crate::ui::camera::{Camera, round_up};
 use crate::ui::theme::{Palette, bold, regular};
+use crate::ui::widgets::camera::{Camera, round_up};
 use crate::ui::widgets::glyph;
 use crate::words::{elided, grouped};
 use crate::workbench::Scene;
@@ -20,14 +20,14 @@ pub(super) struct Brush<'a> {
     pub(super) palette: &'a Palette,
     pub(super) scene: &'a Scene,
     pub(super) camera: &'a Camera,
-    pub(super) sight: &'a Sight,
+    pub(super) visible: &'a VisibleNodes,
     pub(super) marks: &'a Marks<'a>,
     pub(super) hovered: Option<NodeId>,
 }
 
 impl Brush<'_> {
     pub(super) fn board(&self) -> &Board {
-        self.marks.played.unwrap_or(&self.scene.study.board)
+        self.marks.played.unwrap_or(&self.scene.analysis.board)
     }
 
     pub(super) fn shown_reason(&self) -> Option<&Reason> {
@@ -36,11 +36,11 @@ impl Brush<'_> {
 
     /// Its colour as root: the winner's, or its place on the scale of scores.
     fn colour_of(&self, node: NodeId) -> Color32 {
-        let study = &self.scene.study;
-        match (study.scores, study.scores.and_then(|_| study.case.solution().at(node).value)) {
+        let analysis = &self.scene.analysis;
+        match (analysis.scores, analysis.scores.and_then(|_| analysis.case.solution().at(node).value)) {
             _ if !self.shows_winners() => self.palette.weak,
             (Some(ends), Some(Value::Score(score))) => self.palette.score(score as f64, ends.map(|end| end as f64)),
-            _ => self.palette.verdict(study.case.solution().verdict(node)),
+            _ => self.palette.verdict(analysis.case.solution().verdict(node)),
         }
     }
 
@@ -53,9 +53,9 @@ impl Brush<'_> {
         self.steps();
         self.links();
         self.crowds();
-        self.sight.figures.iter().for_each(|figure| self.figure(figure));
+        self.visible.figures.iter().for_each(|figure| self.figure(figure));
         self.tokens();
-        let in_crowd = self.marks.selected.filter(|&node| self.sight.figure_of(node).is_none());
+        let in_crowd = self.marks.selected.filter(|&node| self.visible.figure_of(node).is_none());
         if let Some(at) = in_crowd.and_then(|node| self.place_of(node)) {
             self.painter.circle_stroke(at, 6.0, Stroke::new(2.0, self.palette.text));
         }
@@ -65,7 +65,7 @@ impl Brush<'_> {
     }
 
     pub(super) fn place_of(&self, node: NodeId) -> Option<Pos2> {
-        self.sight
+        self.visible
             .figure_of(node)
             .map(|figure| figure.at)
             .or_else(|| Some(self.camera.place(self.scene.drawing.point_of(node)?)))
@@ -73,7 +73,7 @@ impl Brush<'_> {
 
     /// Shades the steps that count. Where they are too thin for that, a tall tree gets a ruler of depths.
     fn steps(&self) {
-        let (view, levels, height) = (self.camera.view, &self.sight.levels, self.sight.level_height);
+        let (view, levels, height) = (self.camera.view, &self.visible.levels, self.visible.level_height);
         let is_radial = self.scene.drawing.arrangement == Arrangement::Radial;
         let y_of = |level: f64| self.camera.place([0.0, level]).y.clamp(view.top() - 50.0, view.bottom() + 50.0);
         let label = |y: f32, text: String| {
@@ -99,7 +99,7 @@ impl Brush<'_> {
             if !is_radial && self.marks.has_rulers && k as f64 * height >= 26.0 && top + 16.0 < y_of(to) {
                 // Where a node would cover the last word, the shade says it alone.
                 let words = Rect::from_min_size(pos2(view.left() + 14.0, top), vec2(84.0, 14.0));
-                let last_word = if counts && self.sight.figures_under(words) == 0 { " · counts" } else { "" };
+                let last_word = if counts && self.visible.figures_under(words) == 0 { " · counts" } else { "" };
                 label(top, format!("step {}{last_word}", grouped(step)));
             }
         }
@@ -131,7 +131,7 @@ impl Brush<'_> {
     /// A crowd is split between the winners' colours. The rarer keeps a pixel, even as one among thousands.
     fn crowds(&self) {
         let mut mesh = Mesh::default();
-        for crowd in &self.sight.crowds {
+        for crowd in &self.visible.crowds {
             let mut stripe = |from: f32, to: f32, colour: Color32| {
                 let first = mesh.vertices.len() as u32;
                 for (end, share) in [(0, from), (1, from), (0, to), (1, to)] {
@@ -146,7 +146,7 @@ impl Brush<'_> {
                 stripe(0.0, 1.0, self.colour_of(self.scene.drawing.nodes[crowd.slots.start]));
                 continue;
             }
-            let rest = self.scene.study.case.solution().has_every_verdict().then_some(Verdict::Draw);
+            let rest = self.scene.analysis.case.solution().has_every_verdict().then_some(Verdict::Draw);
             let parts =
                 [(winning, Some(Verdict::FIRST)), (all - winning - losing, rest), (losing, Some(Verdict::SECOND))];
             let width = |count: usize| if count == 0 { 0.0 } else { (count as f32 / all as f32).max(pixel) };
@@ -168,8 +168,8 @@ impl Brush<'_> {
     }
 
     fn figure(&self, figure: &Figure) {
-        let (palette, study, &Figure { node, at, radius, room }) = (self.palette, &self.scene.study, figure);
-        let shape = study.case.solution().verdict(node).filter(|_| self.shows_winners());
+        let (palette, analysis, &Figure { node, at, radius, room }) = (self.palette, &self.scene.analysis, figure);
+        let shape = analysis.case.solution().verdict(node).filter(|_| self.shows_winners());
         let strength = if self.board().look.is_gone(node) {
             0.25
         } else if self.is_faded(node) {
@@ -179,7 +179,7 @@ impl Brush<'_> {
         };
         let colour = palette.tint(self.colour_of(node), strength);
         let is_root =
-            node == study.case.position.root && self.marks.played.is_none_or(|board| board.look.tokens.is_empty());
+            node == analysis.case.position.root && self.marks.played.is_none_or(|board| board.look.tokens.is_empty());
         let solid = match self.board().look.node_role(node) {
             Role::Owned(owner) => Some(palette.player(owner)),
             Role::Fixed => Some(palette.text),
@@ -190,7 +190,7 @@ impl Brush<'_> {
         let font = bold((radius * 0.76).round().max(9.0));
         let letters = ((room[0].min(room[1]).min(150.0) - 8.0) / (font.size * 0.64)) as usize;
         let ink = solid.map_or(palette.tint(palette.text, strength), |_| palette.centre);
-        let name = (radius >= LABELLED_RADIUS).then(|| study.name(node).to_string());
+        let name = (radius >= LABELLED_RADIUS).then(|| analysis.name(node).to_string());
         let name = name.and_then(|name| {
             if name.chars().count() <= letters.max(2) {
                 Some(name)
@@ -226,7 +226,7 @@ impl Brush<'_> {
         }
         if radius >= LABELLED_RADIUS && !self.board().look.is_gone(node) {
             self.badge(figure, rect);
-            let children = study.board.setup.rooted.children(node);
+            let children = analysis.board.setup.rooted.children(node);
             if children.first().is_some_and(|&child| self.scene.drawing.slot_of(child).is_none()) {
                 self.pill(
                     rect.center_bottom() + vec2(0.0, 13.0),
@@ -243,7 +243,7 @@ impl Brush<'_> {
         let tokens = &self.board().look.tokens;
         for (index, token) in tokens.iter().enumerate() {
             let Some(at) = self.place_of(token.node).filter(|&at| self.camera.view.contains(at)) else { continue };
-            let radius = self.sight.figure_of(token.node).map_or(2.0, |figure| figure.radius);
+            let radius = self.visible.figure_of(token.node).map_or(2.0, |figure| figure.radius);
             let below = tokens[..index].iter().filter(|other| other.node == token.node).count() as f32;
             let fill = token.owner.map_or(self.palette.text, |owner| self.palette.player(owner));
             let label = self.painter.layout_no_wrap(elided(token.label, 10), bold(11.0), self.palette.centre);
@@ -280,7 +280,7 @@ impl Brush<'_> {
         let rect = if around.width() + size.x + 8.0 <= figure.room[1] {
             Align2::LEFT_CENTER.anchor_size(around.right_center() + vec2(4.0, 0.0), size)
         } else if size.x + 2.0 <= figure.room[0].min(figure.room[1])
-            && f64::from(around.height() + size.y) <= self.sight.level_height
+            && f64::from(around.height() + size.y) <= self.visible.level_height
         {
             Align2::CENTER_TOP.anchor_size(around.center_bottom() + vec2(0.0, 3.0), size)
         } else {

@@ -6,11 +6,11 @@ use super::{Dialog, Turn, heading, line};
 use crate::ExperimentId;
 use crate::archive::Summary;
 use crate::experiment::{Details, TextLimit};
-use crate::ui::field::{focus, id_of, text_field};
 use crate::ui::widgets::complaint;
+use crate::ui::widgets::field::{focus, id_of, text_field};
 use crate::workbench::ArchiveAction;
 
-pub(in crate::ui) struct Form {
+pub(crate) struct Form {
     id: ExperimentId,
     stored: Details,
     details: Details,
@@ -18,7 +18,7 @@ pub(in crate::ui) struct Form {
 }
 
 impl Dialog {
-    pub(in crate::ui) fn details(summary: &Summary) -> Self {
+    pub(crate) fn details(summary: &Summary) -> Self {
         Self::Details(Form {
             id: summary.id,
             stored: summary.details.clone(),
@@ -74,7 +74,7 @@ impl Form {
                 details.tags.clear();
                 details.add_tags(self.tags.split([',', '，']));
             }
-            turn.scope.archive(ArchiveAction::SetDetails(self.id, details));
+            turn.cx.archive(ArchiveAction::SetDetails(self.id, details));
         }
     }
 }

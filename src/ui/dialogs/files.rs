@@ -7,15 +7,15 @@ use egui::Ui;
 use super::new::problem_choice;
 use super::{Dialog, Turn, heading};
 use crate::format::{Format, Hints, SweepRange, file_name_for};
-use crate::ui::field::{focus, text_field, value_field};
+use crate::ui::widgets::field::{focus, text_field, value_field};
 use crate::ui::widgets::{choice, faint, split_row};
 use crate::words::counted;
-use crate::workbench::{Action, ArchiveAction, Focus, Output, Previewing, Workbench};
+use crate::workbench::{Action, ArchiveAction, Output, Previewing, Selection, Workbench};
 use crate::{Case, ExperimentId, Problem};
 
 const PATH_FIELD: &str = "Path";
 
-pub(in crate::ui) enum Purpose {
+pub(crate) enum Purpose {
     Import,
     OpenArchive,
     Backup,
@@ -25,14 +25,15 @@ pub(in crate::ui) enum Purpose {
     Export(Option<Vec<ExperimentId>>, Format),
 }
 
-pub(in crate::ui) struct Form {
+pub(crate) struct Form {
     purpose: Purpose,
     path: String,
 }
 
 impl Dialog {
-    pub(in crate::ui) fn file(purpose: Purpose, bench: &Workbench) -> Self {
-        let title = file_name_for(bench.focus.as_ref().map_or("", |focus| &focus.open.summary.details.title));
+    pub(crate) fn file(purpose: Purpose, bench: &Workbench) -> Self {
+        let title =
+            file_name_for(bench.selection.as_ref().map_or("", |selection| &selection.open.summary.details.title));
         let name = match &purpose {
             Purpose::Import | Purpose::OpenArchive => String::new(),
             Purpose::Backup => format!("nimgrove-{}.sqlite", jiff::Timestamp::now().strftime("%Y-%m-%d")),
@@ -45,11 +46,11 @@ impl Dialog {
         Self::File(Form { purpose, path })
     }
 
-    pub(in crate::ui) fn pack(bench: &Workbench) -> Self {
+    pub(crate) fn pack(bench: &Workbench) -> Self {
         Self::file(Purpose::Pack(bench.problem(), 1), bench)
     }
 
-    pub(in crate::ui) fn export(bench: &Workbench, ids: Option<Vec<ExperimentId>>) -> Self {
+    pub(crate) fn export(bench: &Workbench, ids: Option<Vec<ExperimentId>>) -> Self {
         Self::file(Purpose::Export(ids, Format::Ron), bench)
     }
 }
@@ -90,7 +91,7 @@ impl Form {
         self.options(ui);
         faint(ui, advice);
         if matches!(self.purpose, Purpose::Export(None, Format::Ron))
-            && let Some(caveat) = fixture_caveat(turn.scope.bench)
+            && let Some(caveat) = fixture_caveat(turn.cx.bench)
         {
             ui.label(caveat);
         }
@@ -116,7 +117,7 @@ impl Form {
             _ => "Write",
         };
         if turn.buttons(ui, accept, !self.path.trim().is_empty()) {
-            turn.scope.actions.extend(self.action(path, turn.scope.bench));
+            turn.cx.actions.extend(self.action(path, turn.cx.bench));
         }
     }
 
@@ -182,32 +183,32 @@ impl Form {
             Purpose::Sweep(case, ks) => Output::Sweep(case.clone(), ks.clone()),
             Purpose::Pack(problem, seed) => Output::Pack(*problem, *seed),
             Purpose::Export(Some(ids), format) => Output::Folder(ids.clone(), *format),
-            Purpose::Export(None, format) => shown_output(bench, bench.focus.as_ref()?, *format),
+            Purpose::Export(None, format) => shown_output(bench, bench.selection.as_ref()?, *format),
         };
         Some(Action::Write(output, path))
     }
 }
 
 /// Only the archive has the history, and it has neither unsaved edits nor a fixture of one old revision.
-fn has_history(bench: &Workbench, focus: &Focus) -> bool {
-    bench.shelf.unsaved == 0 && focus.looking_at.is_none()
+fn has_history(bench: &Workbench, selection: &Selection) -> bool {
+    bench.snapshot.unsaved == 0 && selection.looking_at.is_none()
 }
 
-fn shown_output(bench: &Workbench, focus: &Focus, format: Format) -> Output {
-    if format == Format::Ron && has_history(bench, focus) {
-        Output::Fixture(focus.id())
+fn shown_output(bench: &Workbench, selection: &Selection, format: Format) -> Output {
+    if format == Format::Ron && has_history(bench, selection) {
+        Output::Fixture(selection.id())
     } else {
-        Output::Case(focus.open.summary.details.clone(), focus.shown.clone(), format)
+        Output::Case(selection.open.summary.details.clone(), selection.shown.clone(), format)
     }
 }
 
 /// What a fixture of the open experiment would leave out.
 fn fixture_caveat(bench: &Workbench) -> Option<&'static str> {
-    let focus = bench.focus.as_ref()?;
-    if !has_history(bench, focus) {
+    let selection = bench.selection.as_ref()?;
+    if !has_history(bench, selection) {
         return Some("This one holds only the position that is shown, without its history.");
     }
-    focus.is_picking().then_some("What you are only trying is not in it unless you adopt that first.")
+    selection.is_picking().then_some("What you are only trying is not in it unless you adopt that first.")
 }
 
 fn about(format: Format) -> &'static str {

@@ -4,7 +4,7 @@ use egui::{Key, ScrollArea, Ui};
 
 use super::{Turn, heading};
 use crate::Problem;
-use crate::ui::command::Command;
+use crate::ui::shell::command::Command;
 use crate::ui::widgets::{choice, faint, strong};
 
 const GESTURES: [(&str, &str); 11] = [
@@ -22,7 +22,7 @@ const GESTURES: [(&str, &str); 11] = [
 ];
 
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(in crate::ui) enum Page {
+pub(crate) enum Page {
     #[default]
     Rules,
     Shortcuts,

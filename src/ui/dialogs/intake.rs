@@ -8,8 +8,8 @@ use crate::experiment::Details;
 use crate::format::Layout;
 use crate::ui::Tab;
 use crate::ui::canvas::{Canvas, Marks};
-use crate::ui::command::Command;
-use crate::ui::field::text_field;
+use crate::ui::shell::command::Command;
+use crate::ui::widgets::field::text_field;
 use crate::ui::widgets::{card, choice, complaint, excerpt, faint, strong};
 use crate::words::{counted, listed};
 use crate::workbench::{Action, ImportReport, Preview};
@@ -42,7 +42,7 @@ impl Form {
         });
         // A fixture names its own problem.
         if candidate.is_none_or(|candidate| !candidate.is_fixture) {
-            let chosen = hints.problem.or(candidate.map(|candidate| candidate.scene.study.case.problem));
+            let chosen = hints.problem.or(candidate.map(|candidate| candidate.scene.analysis.case.problem));
             line(ui, "Problem", |ui| {
                 for problem in Problem::all() {
                     let title = egui::RichText::new(problem.title());
@@ -65,7 +65,7 @@ impl Form {
             line(ui, "Layout", |ui| choice(ui, &mut hints.layout, [(None, "Automatic")].into_iter().chain(layouts)));
         }
         if hints != preview.hints {
-            turn.scope.act(Action::ReadAs(hints));
+            turn.cx.act(Action::ReadAs(hints));
             self.canvas = Canvas::default();
         }
         ui.add_space(4.0);
@@ -73,7 +73,7 @@ impl Form {
         ui.allocate_ui(vec2(ui.available_width(), (ui.content_rect().height() - 330.0).min(340.0)), |ui| {
             card(ui).show(ui, |ui| {
                 ui.set_min_size(ui.available_size());
-                self.reading(ui, preview, turn.scope.bench.hides_answers);
+                self.reading(ui, preview, turn.cx.bench.hides_answers);
             });
         });
         self.is_impatient |= turn.is_entered;
@@ -82,8 +82,8 @@ impl Form {
         let title_fault = Details::titled(&self.title).check_limits().err();
         title_fault.iter().for_each(|fault| complaint(ui, fault.sentence()));
         if turn.buttons(ui, "Add to the archive", candidate.is_some() && title_fault.is_none()) {
-            turn.scope.commands.push(Command::Show(Tab::Tree));
-            turn.scope.act(Action::AcceptPreview(Some(self.title.clone()).filter(|title| !title.trim().is_empty())));
+            turn.cx.commands.push(Command::Show(Tab::Tree));
+            turn.cx.act(Action::AcceptPreview(Some(self.title.clone()).filter(|title| !title.trim().is_empty())));
         }
     }
 
@@ -105,7 +105,7 @@ impl Form {
                     .batch
                     .notes
                     .iter()
-                    .chain(&candidate.scene.study.frame_notes)
+                    .chain(&candidate.scene.analysis.frame_notes)
                     .take(4)
                     .for_each(|note| faint(ui, note));
                 self.canvas.show(
@@ -133,14 +133,14 @@ impl Form {
             ));
             ui.horizontal(|ui| {
                 for problem in Problem::all().filter(|problem| ui.button(problem.title()).clicked()) {
-                    turn.scope.act(Action::ImportAgain(paths.clone(), problem));
+                    turn.cx.act(Action::ImportAgain(paths.clone(), problem));
                 }
             });
         }
         card(ui).show(ui, |ui| {
             ScrollArea::vertical().max_height(260.0).auto_shrink([false, true]).show(ui, |ui| {
                 report.failures.iter().take(MOST_LISTED).for_each(|(_, error)| complaint(ui, error.sentence()));
-                let verdicts = report.verdicts.iter().filter(|_| !turn.scope.bench.hides_answers);
+                let verdicts = report.verdicts.iter().filter(|_| !turn.cx.bench.hides_answers);
                 verdicts.chain(&report.notes).take(MOST_LISTED).for_each(|note| faint(ui, note));
                 if report.failures.len().max(report.notes.len() + report.verdicts.len()) > MOST_LISTED {
                     faint(ui, "There are more. nimgrove import prints them all.");

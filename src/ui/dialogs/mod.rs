@@ -11,10 +11,10 @@ use egui::{Align, Id, Key, Layout, Modal, RichText, Ui};
 pub(super) use files::Purpose;
 pub(super) use prompt::Prompt;
 
-use super::scope::Scope;
-use super::widgets::primary;
 use crate::ExperimentId;
 use crate::error::ErrorKind;
+use crate::ui::shell::context::ViewContext;
+use crate::ui::widgets::primary;
 use crate::words::counted;
 use crate::workbench::{Action, ArchiveAction, Workbench};
 
@@ -30,7 +30,7 @@ pub(super) enum Dialog {
 
 /// What a dialog is given each frame, besides its `Ui`.
 struct Turn<'a, 'b> {
-    scope: &'a mut Scope<'b>,
+    cx: &'a mut ViewContext<'b>,
     /// This is its first frame, in which it gives a field the keyboard.
     is_new: bool,
     /// Enter was pressed, and not on a button.
@@ -105,12 +105,12 @@ impl Dialogs {
         });
     }
 
-    pub(super) fn show(&mut self, ui: &Ui, scope: &mut Scope<'_>) {
-        let refused = self.being_saved.take_if(|_| scope.bench.is_saved()).filter(|_| scope.bench.has_error());
-        if let Some(dialog) = scope.dialog.take().or(refused) {
+    pub(super) fn show(&mut self, ui: &Ui, cx: &mut ViewContext<'_>) {
+        let refused = self.being_saved.take_if(|_| cx.bench.is_saved()).filter(|_| cx.bench.has_error());
+        if let Some(dialog) = cx.dialog.take().or(refused) {
             self.open(dialog);
         }
-        if !self.is_open(scope.bench) {
+        if !self.is_open(cx.bench) {
             (self.frames_open, self.intake) = Default::default();
             return;
         }
@@ -124,9 +124,9 @@ impl Dialogs {
             ui.memory_mut(|memory| memory.focused().into_iter().for_each(|id| memory.surrender_focus(id)));
         }
         // Its first frame only measures it, and can give nothing the keyboard.
-        let mut turn = Turn { scope, is_new: self.frames_open < 2, is_entered, is_done: false };
+        let mut turn = Turn { cx, is_new: self.frames_open < 2, is_entered, is_done: false };
         self.frames_open = self.frames_open.saturating_add(1);
-        let (bench, kind) = (turn.scope.bench, self.open.as_ref().map(std::mem::discriminant));
+        let (bench, kind) = (turn.cx.bench, self.open.as_ref().map(std::mem::discriminant));
         let frame = egui::Frame::window(ui.style());
         let id = Id::unique(("dialog", kind, bench.preview.is_some()));
         // It hangs from its top, so that its controls stay put when it grows.
@@ -155,10 +155,9 @@ impl Dialogs {
             !response.any_popup_open && ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, Key::Escape));
         if turn.is_done || is_escaped {
             self.frames_open = 0;
-            let saves_details =
-                matches!(turn.scope.actions.last(), Some(Action::Archive(ArchiveAction::SetDetails(..))));
+            let saves_details = matches!(turn.cx.actions.last(), Some(Action::Archive(ArchiveAction::SetDetails(..))));
             match self.open.take() {
-                None => turn.scope.act(Action::CloseIntake),
+                None => turn.cx.act(Action::CloseIntake),
                 closed => self.being_saved = closed.filter(|_| saves_details),
             }
         }
@@ -173,16 +172,16 @@ fn empty_trash(ui: &mut Ui, turn: &mut Turn<'_, '_>, ids: &[ExperimentId]) {
     ui.label(format!("This deletes {} with every revision. It cannot be undone.", counted(ids.len(), "experiment")));
     turn.is_entered = false;
     if turn.buttons(ui, "Delete for good", true) {
-        turn.scope.archive(ArchiveAction::DeleteForGood(ids.to_vec()));
+        turn.cx.archive(ArchiveAction::DeleteForGood(ids.to_vec()));
     }
 }
 
 fn quit(ui: &mut Ui, turn: &mut Turn<'_, '_>) {
-    let shelf = &turn.scope.bench.shelf;
-    if shelf.save_fault.as_ref().is_some_and(|fault| fault.kind() != ErrorKind::Busy) {
+    let snapshot = &turn.cx.bench.snapshot;
+    if snapshot.save_fault.as_ref().is_some_and(|fault| fault.kind() != ErrorKind::Busy) {
         heading(ui, 380.0, "Some edits are not saved");
         ui.label("Cancel to retry them, or to export the position. If you quit now, they are lost.");
-    } else if shelf.unsaved > 0 && shelf.save_fault.is_some() {
+    } else if snapshot.unsaved > 0 && snapshot.save_fault.is_some() {
         heading(ui, 380.0, "Waiting to save");
         ui.label("Another program is holding the archive. The window closes as soon as your edits are saved.");
     } else {
@@ -195,7 +194,7 @@ fn quit(ui: &mut Ui, turn: &mut Turn<'_, '_>) {
     }
     turn.is_entered = false;
     if turn.buttons(ui, "Quit and lose them", true) {
-        turn.scope.archive(ArchiveAction::DiscardUnsaved);
+        turn.cx.archive(ArchiveAction::DiscardUnsaved);
         ui.send_viewport_cmd(egui::ViewportCommand::Close);
     }
 }

@@ -9,13 +9,13 @@ use crate::position::{Content, FieldInfo, FieldName, Place, Spot, parse_count};
 use crate::stress::{Recipe, Values};
 use crate::tree::{Name, Shape};
 use crate::ui::Tab;
-use crate::ui::command::Command;
-use crate::ui::field::text_field;
+use crate::ui::shell::command::Command;
+use crate::ui::widgets::field::text_field;
 use crate::ui::widgets::{choice, complaint, faint};
 use crate::workbench::{Action, ArchiveAction, Workbench};
 use crate::{Case, Error, Experiment, Position, Problem, Tree};
 
-pub(in crate::ui) struct Form {
+pub(crate) struct Form {
     problem: Problem,
     is_generated: bool,
     shape: Shape,
@@ -29,9 +29,9 @@ pub(in crate::ui) struct Form {
 }
 
 impl Dialog {
-    pub(in crate::ui) fn new_experiment(bench: &Workbench) -> Self {
+    pub(crate) fn new_experiment(bench: &Workbench) -> Self {
         let [nodes, largest, cases, seed] =
-            [25, 3, 1, bench.shelf.summaries.len() + 1].map(|number| number.to_string());
+            [25, 3, 1, bench.snapshot.summaries.len() + 1].map(|number| number.to_string());
         Self::New(Form {
             problem: bench.problem(),
             is_generated: false,
@@ -64,8 +64,8 @@ impl Form {
             complaint(ui, error.sentence());
         }
         if turn.buttons(ui, "Create", action.is_ok()) {
-            turn.scope.actions.extend(action);
-            turn.scope.commands.push(Command::Show(Tab::Tree));
+            turn.cx.actions.extend(action);
+            turn.cx.commands.push(Command::Show(Tab::Tree));
         }
     }
 

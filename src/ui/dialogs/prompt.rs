@@ -6,13 +6,13 @@ use super::{Dialog, Turn, heading};
 use crate::experiment::{Details, Edit, RevisionNumber, TextLimit};
 use crate::position::{FieldInfo, Spot};
 use crate::tree::{Name, TreeError};
-use crate::ui::field::{focus, text_field};
 use crate::ui::widgets::complaint;
+use crate::ui::widgets::field::{focus, text_field};
 use crate::words::{capitalised, counted, intern};
 use crate::workbench::{Action, ArchiveAction, Workbench};
 use crate::{Error, ExperimentId};
 
-pub(in crate::ui) enum Prompt {
+pub(crate) enum Prompt {
     Value(&'static FieldInfo, Spot),
     Name(Name),
     Parent(Name),
@@ -20,7 +20,7 @@ pub(in crate::ui) enum Prompt {
     Tags(Vec<ExperimentId>),
 }
 
-pub(in crate::ui) struct Form {
+pub(crate) struct Form {
     prompt: Prompt,
     text: String,
     /// The text is the old value, which typing replaces.
@@ -28,11 +28,11 @@ pub(in crate::ui) struct Form {
 }
 
 impl Dialog {
-    pub(in crate::ui) fn prompt(prompt: Prompt, old_value: String) -> Self {
+    pub(crate) fn prompt(prompt: Prompt, old_value: String) -> Self {
         Self::Prompt(Form { prompt, text: old_value, is_selected: true })
     }
 
-    pub(in crate::ui) fn prompt_begun(prompt: Prompt, typed: String) -> Self {
+    pub(crate) fn prompt_begun(prompt: Prompt, typed: String) -> Self {
         Self::Prompt(Form { prompt, text: typed, is_selected: false })
     }
 }
@@ -55,7 +55,7 @@ impl Form {
         heading(ui, 320.0, &title);
         let response = text_field(ui, label, label, f32::INFINITY, &mut self.text);
         self.is_selected &= !response.changed();
-        let action = self.action(turn.scope.bench);
+        let action = self.action(turn.cx.bench);
         if turn.is_new || (turn.is_entered && action.is_err()) {
             focus(ui, label, self.is_selected);
         }
@@ -65,13 +65,14 @@ impl Form {
             complaint(ui, error.sentence());
         }
         if turn.buttons(ui, "OK", action.is_ok()) {
-            turn.scope.actions.extend(action);
+            turn.cx.actions.extend(action);
         }
     }
 
     fn action(&self, bench: &Workbench) -> Result<Action, Error> {
-        let exists =
-            |name: &Name| bench.focus.as_ref().is_some_and(|focus| focus.shown.position.tree.find(name).is_ok());
+        let exists = |name: &Name| {
+            bench.selection.as_ref().is_some_and(|selection| selection.shown.position.tree.find(name).is_ok())
+        };
         Ok(match &self.prompt {
             Prompt::Value(info, spot) => Action::Edit(Edit::Set(info.parse_setting(spot.clone(), &self.text)?)),
             Prompt::Name(node) => match Name::parse(&self.text)? {

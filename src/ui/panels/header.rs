@@ -1,0 +1,126 @@
+//! Above an experiment: its title, the tabs, and a banner when it is not simply the saved head.
+
+use egui::{Align, Color32, Id, Label, Rect, RichText, Role, Sense, Stroke, Ui, WidgetInfo, vec2};
+
+use crate::ui::Tab;
+use crate::ui::shell::command::Command;
+use crate::ui::shell::context::ViewContext;
+use crate::ui::theme::{Palette, bold, regular};
+use crate::ui::widgets::{cell, focus_ring, padded, split_row};
+use crate::words::{counted, elided, listed};
+use crate::workbench::{Action, ArchiveAction, ArchiveSnapshot, Selection};
+
+pub(crate) fn show(ui: &mut Ui, cx: &mut ViewContext<'_>, selection: &Selection) {
+    ui.add_space(12.0);
+    padded(18, 0).show(ui, |ui| {
+        let buttons = |ui: &mut Ui, cx: &mut ViewContext<'_>| {
+            for (command, label) in [(Command::Export, "Export"), (Command::Redo, "Redo"), (Command::Undo, "Undo")] {
+                cx.button(ui, command, label);
+            }
+        };
+        split_row(ui, cx, buttons, |ui, cx| title(ui, cx, selection));
+    });
+    tabs(ui, cx);
+    ui.add_space(-ui.spacing().item_spacing.y);
+    banner(ui, cx, selection);
+}
+
+fn title(ui: &mut Ui, cx: &mut ViewContext<'_>, selection: &Selection) {
+    let title = elided(&selection.open.summary.details.title, 200);
+    if ui
+        .add(Label::new(RichText::new(title).heading()).truncate().sense(Sense::CLICK))
+        .on_hover_cursor(egui::CursorIcon::PointingHand)
+        .clicked()
+    {
+        cx.commands.push(Command::Details);
+    }
+    if ui.available_width() > 110.0 {
+        ui.add_space(8.0);
+
+        ui.add(Label::new(RichText::new(selection.shown.problem.full_title()).font(regular(12.5)).weak()).truncate());
+    }
+}
+
+fn tabs(ui: &mut Ui, cx: &mut ViewContext<'_>) {
+    let (palette, (_, bar)) = (Palette::of(ui), ui.allocate_space(vec2(ui.available_width(), 36.0)));
+    ui.painter().hline(bar.x_range(), bar.bottom() - 0.5, Stroke::new(1.0, palette.line));
+    for (index, tab) in Tab::ALL.into_iter().enumerate() {
+        let (rect, is_on) = (
+            Rect::from_min_size(bar.min + vec2(14.0 + 82.0 * index as f32, 0.0), vec2(78.0, bar.height())),
+            cx.tab == tab,
+        );
+        let response = ui.interact(rect, Id::unique(("tab", index)), Sense::click());
+        response.widget_info(|| WidgetInfo::selected(Role::Tab, true, is_on, tab.title()));
+        let colour = if is_on || response.hovered() { palette.text } else { palette.weak };
+        cell(ui, rect, Align::Center, tab.title(), if is_on { bold(13.5) } else { regular(13.5) }, colour);
+        if is_on {
+            ui.painter().rect_filled(rect.with_min_y(rect.bottom() - 3.0).shrink2(vec2(6.0, 0.0)), 1.5, palette.text);
+        }
+        focus_ring(ui, &response);
+        if response.clicked() {
+            cx.commands.push(Command::Show(tab));
+        }
+    }
+}
+
+fn strip(
+    ui: &mut Ui,
+    cx: &mut ViewContext<'_>,
+    fill: Color32,
+    text: String,
+    buttons: &dyn Fn(&mut Ui, &mut ViewContext<'_>),
+) {
+    padded(18, 6).fill(fill).show(ui, |ui| split_row(ui, cx, buttons, |ui, _| ui.add(Label::new(text).wrap())));
+    ui.add_space(-ui.spacing().item_spacing.y);
+}
+
+/// What holds whichever experiment is open.
+pub(crate) fn archive_banners(ui: &mut Ui, cx: &mut ViewContext<'_>) {
+    let (palette, bench) = (Palette::of(ui), cx.bench);
+    if bench.snapshot.is_read_only {
+        let text = format!(
+            "{} You can look, compare and export. To edit, back it up and open the copy.",
+            ArchiveSnapshot::READ_ONLY
+        );
+        strip(ui, cx, palette.band, text, &|ui, cx| cx.button(ui, Command::Backup, "Back up…"));
+    }
+    if let Some(&first) = bench.branched.keys().next() {
+        let titles = listed(bench.branched.values().map(|title| format!("“{}”", elided(title, 40))), 3);
+        let text = format!("Another program changed {titles} too, so your edit starts a branch. History has both.");
+        strip(ui, cx, palette.tint(palette.error, 0.16), text, &|ui, cx| {
+            cx.action_button(ui, "Dismiss", Action::DismissBranches);
+            if ui.button("Show History").clicked() {
+                cx.act(Action::Open(first));
+                cx.commands.push(Command::Show(Tab::History));
+            }
+        });
+    }
+}
+
+fn banner(ui: &mut Ui, cx: &mut ViewContext<'_>, selection: &Selection) {
+    let (palette, snapshot) = (Palette::of(ui), &cx.bench.snapshot);
+    if let Some(fault) = &snapshot.save_fault {
+        let text = format!("{} not saved. {}", counted(snapshot.unsaved, "edit"), fault.sentence());
+        strip(ui, cx, palette.tint(palette.error, 0.16), text, &|ui, cx| {
+            if ui.button("Discard").clicked() {
+                cx.archive(ArchiveAction::DiscardUnsaved);
+            }
+            cx.button(ui, Command::Export, "Export…");
+            if ui.button("Retry").clicked() {
+                cx.archive(ArchiveAction::RetrySave);
+            }
+        });
+    } else if selection.open.summary.trashed {
+        strip(ui, cx, palette.band, "This experiment is in the trash.".to_owned(), &|ui, cx| {
+            if ui.button("Take it out").clicked() {
+                cx.archive(ArchiveAction::SetTrashed(vec![selection.id()], false));
+            }
+        });
+    } else if let Some(revision) = selection.looking_at.filter(|_| cx.tab != Tab::History) {
+        strip(ui, cx, palette.band, format!("Looking at revision {revision}."), &|ui, cx| {
+            cx.button(ui, Command::BackToHead, "Back to the latest");
+            cx.button(ui, Command::Fork, "Fork");
+            cx.button(ui, Command::Restore, "Restore");
+        });
+    }
+}

@@ -1,0 +1,7 @@
+//! What stands around the tabs: the archive, the header, the inspector and the status line.
+
+pub(super) mod header;
+pub(super) mod inspector;
+pub(super) mod sidebar;
+pub(super) mod status;
+pub(super) mod values;

@@ -1,0 +1,113 @@
+//! The rows of the list, worked out again only when the archive, the query or the folds change.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use crate::ExperimentId;
+use crate::archive::{GroupId, Membership, Query, Summary};
+use crate::workbench::ByIdentity;
+
+type Summaries = Arc<Vec<Arc<Summary>>>;
+
+/// An experiment, or the heading of a group with its cases that match.
+pub(super) struct Entry {
+    pub(super) members: Vec<Arc<Summary>>,
+    pub(super) group: Option<GroupId>,
+    pub(super) is_nested: bool,
+    pub(super) share: Option<f32>,
+    pub(super) differs: bool,
+    pub(super) is_weak: bool,
+}
+
+impl Entry {
+    fn new(members: Vec<Arc<Summary>>, group: Option<GroupId>, is_nested: bool) -> Self {
+        let heads = || members.iter().filter_map(|member| member.head.as_ref());
+        let (winning, nodes) = heads()
+            .filter_map(|head| Some((head.winning_roots()?, head.nodes)))
+            .fold((0, 0), |sum, one| (sum.0 + one.0, sum.1 + one.1));
+        Self {
+            share: (nodes > 0).then(|| (winning as f64 / nodes as f64) as f32),
+            differs: heads().any(|head| head.differs),
+            is_weak: members[0].is_test && heads().all(|head| head.weakness.is_some()),
+            members,
+            group,
+            is_nested,
+        }
+    }
+
+    /// Under its group's heading, a case need not repeat it.
+    pub(super) fn short_title(&self) -> String {
+        let group = self.members[0].group.as_ref().filter(|_| self.is_nested);
+        let is_default = |group: &&Membership| self.title() == format!("{}, case {}", group.title, group.case);
+        group
+            .filter(is_default)
+            .map_or_else(|| crate::words::elided(self.title(), 200), |group| format!("Case {}", group.case))
+    }
+
+    pub(super) fn title(&self) -> &str {
+        let first = &self.members[0];
+        first.group.as_ref().filter(|_| self.group.is_some()).map_or(&first.details.title, |group| &group.title)
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Listing {
+    made_from: Option<(ByIdentity<Summaries>, Query, BTreeSet<GroupId>)>,
+    pub(super) entries: Vec<Entry>,
+    /// The most used first.
+    pub(super) tags: Vec<String>,
+    pub(super) trashed: Vec<ExperimentId>,
+}
+
+impl Listing {
+    /// Returns whether anything had changed.
+    pub(super) fn update(&mut self, summaries: &Summaries, query: &Query, unfolded: &BTreeSet<GroupId>) -> bool {
+        let key = Some((ByIdentity(summaries.clone()), query.clone(), unfolded.clone()));
+        if key == self.made_from {
+            return false;
+        }
+        self.made_from = key;
+        let selected: Vec<&Arc<Summary>> = query.select(summaries).into_iter().map(|index| &summaries[index]).collect();
+        let mut groups: BTreeMap<GroupId, Vec<Arc<Summary>>> = BTreeMap::new();
+        for &summary in &selected {
+            summary.group.iter().for_each(|group| groups.entry(group.id).or_default().push(summary.clone()));
+        }
+        self.entries.clear();
+        for summary in selected {
+            let Some(group) = summary.group.as_ref().map(|group| group.id) else {
+                self.entries.push(Entry::new(vec![summary.clone()], None, false));
+                continue;
+            };
+            // A group stands where its first match would.
+            let Some(mut members) = groups.remove(&group) else { continue };
+            members.sort_by_key(|member| member.group.as_ref().map(|group| group.case));
+            self.entries.push(Entry::new(members.clone(), (members.len() > 1).then_some(group), false));
+            if members.len() > 1 && unfolded.contains(&group) {
+                self.entries.extend(members.into_iter().map(|member| Entry::new(vec![member], None, true)));
+            }
+        }
+        self.trashed = summaries.iter().filter(|summary| summary.trashed).map(|summary| summary.id).collect();
+        let mut uses: BTreeMap<&str, usize> = BTreeMap::new();
+        let in_view = summaries.iter().filter(|summary| summary.trashed == query.in_trash);
+        in_view.flat_map(|summary| &summary.details.tags).for_each(|tag| *uses.entry(tag).or_default() += 1);
+        self.tags = uses.keys().map(|&tag| tag.to_owned()).collect();
+        self.tags.sort_by_key(|tag| std::cmp::Reverse(uses[tag.as_str()]));
+        true
+    }
+
+    /// In order, folded or not.
+    pub(super) fn ids(&self) -> impl Iterator<Item = ExperimentId> {
+        self.entries.iter().filter(|entry| !entry.is_nested).flat_map(|entry| &entry.members).map(|member| member.id)
+    }
+
+    /// Its own row or, while that is folded away, its group's.
+    pub(super) fn row_of(&self, summary: &Summary) -> Option<usize> {
+        let group = summary.group.as_ref().map(|group| group.id);
+        self.index_of(summary.id)
+            .or_else(|| self.entries.iter().position(|entry| group.is_some() && entry.group == group))
+    }
+
+    pub(super) fn index_of(&self, id: ExperimentId) -> Option<usize> {
+        self.entries.iter().position(|entry| entry.group.is_none() && entry.members[0].id == id)
+    }
+}

@@ -1,0 +1,257 @@
+//! Each command's label, shortcut and availability, defined once for menus, buttons, keys and Help.
+
+use egui::{Key, KeyboardShortcut, Modifiers};
+
+use crate::Problem;
+use crate::experiment::RevisionNumber;
+use crate::position::{Content, FieldInfo, Place};
+use crate::ui::Tab;
+use crate::workbench::{ArchiveSnapshot, Play, Workbench};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Command {
+    New,
+    Paste,
+    Import,
+    Export,
+    Pack,
+    Details,
+    Duplicate,
+    Trash,
+    OpenArchive,
+    Backup,
+    Quit,
+    Undo,
+    Redo,
+    AddLeaf,
+    AddSibling,
+    SplitEdge,
+    Rehang,
+    Rename,
+    SetValue,
+    SetEdge,
+    PlaceMark,
+    MakeRoot,
+    Remove,
+    Renumber,
+    Adopt,
+    BackToHead,
+    CopyAnswer,
+    Older,
+    Newer,
+    WhatChanged,
+    Restore,
+    Fork,
+    Show(Tab),
+    Radial,
+    Table,
+    TextPane,
+    Fit,
+    ZoomIn,
+    ZoomOut,
+    Fold,
+    FindNode,
+    Search,
+    Next,
+    Previous,
+    HideAnswers,
+    Help,
+    BruteForce,
+    AddExamples,
+}
+
+use Command::*;
+
+/// A menu's groups of commands, with a line between groups.
+pub(crate) type Menu = (&'static str, &'static [&'static [Command]]);
+
+pub(crate) const NODE_COMMANDS: &[Command] =
+    &[AddLeaf, AddSibling, SplitEdge, Rehang, Rename, SetValue, SetEdge, PlaceMark, MakeRoot, Remove];
+
+pub(crate) const MENUS: [Menu; 5] = [
+    ("File", &[&[New, Paste, Import], &[Export, Pack], &[Details, Duplicate, Trash], &[OpenArchive, Backup], &[Quit]]),
+    ("Edit", &[&[Undo, Redo], NODE_COMMANDS, &[Renumber, Adopt], &[CopyAnswer]]),
+    (
+        "View",
+        &[
+            &[Show(Tab::Tree), Show(Tab::Compare), Show(Tab::History), Show(Tab::Play), Show(Tab::Stress)],
+            &[Radial, Table, TextPane, Fold],
+            &[Fit, ZoomIn, ZoomOut],
+            &[FindNode, Search, Next, Previous],
+            &[HideAnswers],
+        ],
+    ),
+    ("Revision", &[&[Older, Newer, BackToHead], &[WhatChanged, Restore, Fork]]),
+    ("Help", &[&[Help, BruteForce, AddExamples]]),
+];
+
+impl Command {
+    pub(crate) fn all() -> impl Iterator<Item = Self> {
+        MENUS.into_iter().flat_map(|(_, groups)| groups.iter().copied().flatten().copied())
+    }
+
+    fn definition(self) -> (&'static str, Option<(Modifiers, Key)>) {
+        let (bare, ctrl) = (|key| Some((Modifiers::NONE, key)), |key| Some((Modifiers::COMMAND, key)));
+        match self {
+            New => ("New…", ctrl(Key::N)),
+            Paste => ("Paste a test", ctrl(Key::V)),
+            Import => ("Import files…", ctrl(Key::O)),
+            Export => ("Export…", ctrl(Key::E)),
+            Pack => ("Write a test pack…", None),
+            Details => ("Title, tags and notes…", ctrl(Key::I)),
+            Duplicate => ("Duplicate", ctrl(Key::D)),
+            Trash => ("Move to the trash", None),
+            OpenArchive => ("Open or create an archive…", None),
+            Backup => ("Back up the archive…", None),
+            Quit => ("Quit", ctrl(Key::Q)),
+            Undo => ("Undo", ctrl(Key::Z)),
+            Redo => ("Redo", Some((Modifiers::COMMAND | Modifiers::SHIFT, Key::Z))),
+            AddLeaf => ("Add leaf", bare(Key::A)),
+            AddSibling => ("Add sibling", bare(Key::B)),
+            Older => ("Look at the older one", bare(Key::ArrowDown)),
+            Newer => ("Look at the newer one", bare(Key::ArrowUp)),
+            WhatChanged => ("Show what changed", bare(Key::W)),
+            Restore => ("Restore this revision", Some((Modifiers::COMMAND | Modifiers::SHIFT, Key::R))),
+            Fork => ("Fork into a new experiment", None),
+            SplitEdge => ("Split the edge above", bare(Key::S)),
+            Rehang => ("Hang from…", bare(Key::M)),
+            Rename => ("Rename…", bare(Key::F2)),
+            SetValue => ("Set the node's pile or value…", bare(Key::P)),
+            SetEdge => ("Set the value of the edge above…", bare(Key::E)),
+            PlaceMark => ("Put the other token here", bare(Key::T)),
+            MakeRoot => ("Make root", bare(Key::R)),
+            Remove => ("Remove", bare(Key::Delete)),
+            Renumber => ("Renumber 1..n", None),
+            Adopt => ("Adopt what is being tried", ctrl(Key::Enter)),
+            BackToHead => ("Back to the latest", ctrl(Key::L)),
+            CopyAnswer => ("Copy the judge's answer", ctrl(Key::J)),
+            Show(tab) => (tab.title(), ctrl([Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5][tab as usize])),
+            Radial => ("Radial layout", ctrl(Key::R)),
+            Table => ("Table of roots", ctrl(Key::T)),
+            TextPane => ("Text pane", ctrl(Key::U)),
+            Fit => ("Fit", bare(Key::F)),
+            ZoomIn => ("Zoom in", bare(Key::Plus)),
+            ZoomOut => ("Zoom out", bare(Key::Minus)),
+            Fold => ("Fold or unfold", bare(Key::C)),
+            FindNode => ("Find a node", ctrl(Key::F)),
+            Search => ("Search the archive", ctrl(Key::K)),
+            Next => ("Next experiment", ctrl(Key::PageDown)),
+            Previous => ("Previous experiment", ctrl(Key::PageUp)),
+            HideAnswers => ("Hide answers", ctrl(Key::H)),
+            Help => ("Rules and shortcuts", bare(Key::F1)),
+            BruteForce => ("Check by brute force", ctrl(Key::B)),
+            AddExamples => ("Add the examples", None),
+        }
+    }
+
+    pub(crate) fn label(self) -> &'static str {
+        self.definition().0
+    }
+
+    pub(crate) fn shortcut(self) -> Option<KeyboardShortcut> {
+        self.definition().1.map(|(modifiers, key)| KeyboardShortcut::new(modifiers, key))
+    }
+
+    /// In the words of the open game.
+    pub(crate) fn label_in(self, bench: &Workbench) -> String {
+        match (self, self.field(bench.problem())) {
+            (PlaceMark, Some(info)) => format!("Put {} here", info.name),
+            (_, Some(info)) if info.labels.len() == 2 => format!("Switch {}", info.noun),
+            (_, Some(info)) => format!("Set {}…", info.noun),
+            (_, None) => self.label().to_owned(),
+        }
+    }
+
+    /// The field that it sets. Any others of the same place are set in the inspector.
+    pub(crate) fn field(self, problem: Problem) -> Option<&'static FieldInfo> {
+        match self {
+            SetValue => problem.fields_at(Place::Nodes).next(),
+            SetEdge => problem.fields_at(Place::Edges).next(),
+            PlaceMark => problem.fields_at(Place::Game).find(|info| info.content == Content::Nodes),
+            _ => None,
+        }
+    }
+
+    /// A command that means nothing in the open game is not shown at all.
+    pub(crate) fn applies(self, bench: &Workbench) -> bool {
+        !matches!(self, SetValue | SetEdge | PlaceMark) || self.field(bench.problem()).is_some()
+    }
+
+    /// Why it cannot be used just now, if it cannot.
+    pub(crate) fn availability(self, bench: &Workbench, tab: Tab) -> Result<(), &'static str> {
+        let needs = |holds: bool, reason: &'static str| if holds { Ok(()) } else { Err(reason) };
+        match self {
+            New | Paste | Import | AddExamples | Details | Duplicate | Trash | Restore | Fork
+                if bench.snapshot.is_read_only =>
+            {
+                return Err(ArchiveSnapshot::READ_ONLY);
+            }
+            OpenArchive | Quit | Help | HideAnswers | Pack => return Ok(()),
+            New | Paste | Import | Backup | Search | Next | Previous | AddExamples => {
+                return needs(bench.has_archive(), "No archive is open.");
+            }
+            _ => {}
+        }
+        let selection = bench.selection.as_ref().ok_or("Open an experiment first.")?;
+        let selected = || {
+            needs(tab == Tab::Tree, "This is for the Tree tab.")
+                .and(selection.selected_node().ok_or("Select a node first."))
+        };
+        match self {
+            Undo if tab == Tab::Play => {
+                needs(selection.play.as_ref().is_some_and(Play::can_take_back), "You have not moved yet.")
+            }
+            Redo if tab == Tab::Play => Err("A move that was taken back is simply played again."),
+            Undo => selection.can_edit().and(needs(selection.can_undo(), "There is nothing to undo.")),
+            Redo => selection.can_edit().and(needs(selection.can_redo(), "There is nothing to redo.")),
+            AddLeaf | Rename | SetValue | PlaceMark => selection.can_edit().and(selected()).map(drop),
+            AddSibling | SplitEdge | SetEdge | Rehang | Remove | MakeRoot => {
+                needs(selection.can_edit().and(selected())? != selection.shown.position.root, "This node is the root.")
+            }
+            Fold => selected().map(drop),
+            Older | Newer => needs(tab == Tab::History, "This is for the History tab."),
+            WhatChanged => needs(tab == Tab::History, "This is for the History tab.")
+                .and(needs(selection.revision() != RevisionNumber::FIRST, "The first revision has nothing before it.")),
+            Restore => needs(selection.looking_at.is_some(), "Choose an older revision in History first."),
+            Renumber => selection.can_edit(),
+            Adopt => selection
+                .can_edit()
+                .and(needs(selection.is_picking(), "Pick another number or root in the Compare tab first.")),
+            BackToHead => {
+                needs(selection.is_picking() || selection.looking_at.is_some(), "This is the latest revision.")
+            }
+            CopyAnswer | BruteForce => needs(!bench.hides_answers, "Answers are hidden."),
+            Fit | ZoomIn | ZoomOut => {
+                needs(matches!(tab, Tab::Tree | Tab::Compare | Tab::Play), "This tab has nothing to zoom.")
+            }
+            Trash => needs(!selection.open.summary.trashed, "It is in the trash."),
+            _ => Ok(()),
+        }
+    }
+
+    /// The commands whose keys were pressed. While the user types, only those that a text field has no use for.
+    pub(crate) fn pressed(ctx: &egui::Context, bench: &Workbench, tab: Tab) -> Vec<Self> {
+        let is_typing = ctx.text_edit_focused() || egui::Popup::is_any_open(ctx);
+        let mut bindings: Vec<(Self, KeyboardShortcut)> =
+            Self::all().filter_map(|command| Some((command, command.shortcut()?))).collect();
+        let aliases = [
+            (ZoomIn, Modifiers::NONE, Key::Equals),
+            (Remove, Modifiers::NONE, Key::Backspace),
+            (Redo, Modifiers::COMMAND, Key::Y),
+        ];
+        bindings.extend(aliases.map(|(command, modifiers, key)| (command, KeyboardShortcut::new(modifiers, key))));
+        bindings.retain(|(command, keys)| {
+            !is_typing || *command == Help || (keys.modifiers.command && !matches!(command, Undo | Redo | Paste))
+        });
+        bindings.retain(|(command, keys)| keys.modifiers.command || command.availability(bench, tab).is_ok());
+        // A shortcut also matches with Shift added, so those that need it go first.
+        bindings.sort_by_key(|(_, keys)| !keys.modifiers.shift);
+        let presses = |(command, keys): (Self, KeyboardShortcut)| {
+            std::iter::repeat_n(
+                command,
+                ctx.input_mut(|input| input.count_and_consume_key(keys.modifiers, keys.logical_key)),
+            )
+        };
+        bindings.into_iter().flat_map(presses).collect()
+    }
+}

@@ -1,0 +1,85 @@
+//! What a view is given: the state to read, and somewhere to put what the user asks for.
+
+use egui::{Button, Response, Ui};
+
+use crate::experiment::Edit;
+use crate::game::Move;
+use crate::tree::Name;
+use crate::ui::Tab;
+use crate::ui::dialogs::Dialog;
+use crate::ui::shell::command::Command;
+use crate::ui::widgets::camera::Zoom;
+use crate::workbench::{Action, ArchiveAction, Workbench};
+
+pub(crate) struct ViewContext<'a> {
+    pub(crate) bench: &'a Workbench,
+    pub(crate) tab: Tab,
+    pub(crate) actions: Vec<Action>,
+    pub(crate) commands: Vec<Command>,
+    /// To be opened.
+    pub(crate) dialog: Option<Dialog>,
+    /// The winning move that is pointed at.
+    pub(crate) pointed: Option<Move>,
+    /// A node that the drawing should bring into view.
+    pub(crate) wanted: Option<Name>,
+    pub(crate) zoom: Option<Zoom>,
+}
+
+impl<'a> ViewContext<'a> {
+    pub(crate) fn new(bench: &'a Workbench, tab: Tab) -> Self {
+        Self {
+            bench,
+            tab,
+            actions: Vec::new(),
+            commands: Vec::new(),
+            dialog: None,
+            pointed: None,
+            wanted: None,
+            zoom: None,
+        }
+    }
+
+    pub(crate) fn act(&mut self, action: Action) {
+        self.actions.push(action);
+    }
+
+    pub(crate) fn edit(&mut self, edit: Edit) {
+        self.act(Action::Edit(edit));
+    }
+
+    pub(crate) fn archive(&mut self, action: ArchiveAction) {
+        self.act(Action::Archive(action));
+    }
+
+    pub(crate) fn action_button(&mut self, ui: &mut Ui, label: &str, action: Action) {
+        if ui.button(label).clicked() {
+            self.act(action);
+        }
+    }
+
+    /// A button for a command, under a label of its own.
+    pub(crate) fn button(&mut self, ui: &mut Ui, command: Command, label: &str) {
+        if command.applies(self.bench) {
+            let keys = command.shortcut().map_or(String::new(), |keys| format!("  ({})", ui.format_shortcut(&keys)));
+            self.offer(ui, command, Button::new(label))
+                .on_hover_text(format!("{}{keys}", command.label_in(self.bench)));
+        }
+    }
+
+    pub(crate) fn menu_item(&mut self, ui: &mut Ui, command: Command, is_on: bool) {
+        if command.applies(self.bench) {
+            let keys = command.shortcut().map_or(String::new(), |keys| ui.format_shortcut(&keys));
+            let label = command.label_in(self.bench);
+            self.offer(ui, command, Button::new(&label).shortcut_text(keys).selected(is_on)).accessible_name(label);
+        }
+    }
+
+    fn offer(&mut self, ui: &mut Ui, command: Command, button: Button<'_>) -> Response {
+        let availability = command.availability(self.bench, self.tab);
+        let response = ui.add_enabled(availability.is_ok(), button);
+        if response.clicked() {
+            self.commands.push(command);
+        }
+        response.on_disabled_hover_text(availability.err().unwrap_or_default())
+    }
+}

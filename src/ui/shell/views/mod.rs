@@ -1,0 +1,206 @@
+//! The frame of the window: which view goes where.
+
+mod pasting;
+mod running;
+
+use egui::{CentralPanel, Context, Frame, Panel, Ui};
+
+use crate::ExperimentId;
+use crate::ui::Tab;
+use crate::ui::dialogs::{Dialog, Dialogs};
+use crate::ui::panels::header;
+use crate::ui::panels::inspector::Inspector;
+use crate::ui::panels::sidebar::Sidebar;
+use crate::ui::panels::status;
+use crate::ui::shell::command::Command;
+use crate::ui::shell::context::ViewContext;
+use crate::ui::shell::menu;
+use crate::ui::tabs::compare::CompareTab;
+use crate::ui::tabs::history::{HistoryTab, Pins};
+use crate::ui::tabs::play::PlayTab;
+use crate::ui::tabs::stress::StressTab;
+use crate::ui::tabs::tree::{TreeOptions, TreeTab};
+use crate::ui::theme::Palette;
+use crate::ui::widgets::field;
+use crate::ui::widgets::{empty_state, padded};
+use crate::workbench::{SceneCache, Selection, Workbench};
+
+#[derive(Default)]
+pub(crate) struct Views {
+    pub(crate) tab: Tab,
+    archive: std::path::PathBuf,
+    sidebar: Sidebar,
+    options: TreeOptions,
+    stress: StressTab,
+    pins: Pins,
+    dialogs: Dialogs,
+    open: OpenViews,
+    /// Given in the last frame, by a button or a menu.
+    commands: Vec<Command>,
+    key_target: KeyTarget,
+    /// For how many frames that has stayed the same.
+    calm_frames: u32,
+}
+
+/// What decides where a key goes. egui takes a frame or two to follow a change of it.
+#[derive(Default, PartialEq)]
+struct KeyTarget {
+    focused: Option<egui::Id>,
+    has_dialog: bool,
+    has_commands: bool,
+    tab: Tab,
+    experiment: Option<ExperimentId>,
+}
+
+/// The views' state for one experiment, which is dropped when another is opened.
+#[derive(Default)]
+struct OpenViews {
+    of: Option<ExperimentId>,
+    scenes: SceneCache,
+    tree: TreeTab,
+    compare: CompareTab,
+    history: HistoryTab,
+    play: PlayTab,
+    inspector: Inspector,
+}
+
+impl Views {
+    pub(crate) fn show(&mut self, ui: &mut Ui, cx: &mut ViewContext<'_>) {
+        let bench = cx.bench;
+        // An ID means nothing in another archive.
+        if self.archive != bench.snapshot.path {
+            self.sidebar = Sidebar::default();
+            self.pins = Pins::default();
+            self.open = OpenViews::default();
+            self.archive.clone_from(&bench.snapshot.path);
+        }
+        let of = bench.selection.as_ref().map(Selection::id);
+        if self.open.of != of {
+            self.pins.drop_pair();
+            self.dialogs.leave_experiment();
+            field::abandon(ui);
+            self.open = OpenViews { of, ..OpenViews::default() };
+        }
+        let mut commands = std::mem::take(&mut self.commands);
+        if ui.input(|input| input.pointer.any_pressed()) {
+            self.open.tree.finish_typing(cx);
+        }
+        self.take_pastes_and_drops(ui, cx);
+        if !self.dialogs.is_open(bench) {
+            commands.extend(Command::pressed(ui, bench, self.tab));
+        }
+        commands.into_iter().for_each(|command| self.run(command, ui, cx));
+
+        let (palette, is_narrow) = (Palette::of(ui), ui.available_width() < 1240.0);
+        let side = |x: i8, y: i8| padded(x, y).fill(palette.side);
+        Panel::top("menu").frame(side(8, 3)).show(ui, |ui| menu::show(ui, cx, &self.options));
+        Panel::bottom("status").frame(side(16, 0)).show(ui, |ui| status::show(ui, cx));
+        if bench.has_archive() {
+            let width = if is_narrow { 236.0 } else { 264.0 };
+            Panel::left("archive")
+                .frame(side(8, 12))
+                .resizable(false)
+                .exact_size(width)
+                .show(ui, |ui| self.sidebar.show(ui, cx));
+        }
+        // Beside a failing test, the verdict on another tree would only mislead.
+        if let Some(selection) =
+            bench.selection.as_ref().filter(|_| self.tab != Tab::Stress || !self.stress.shows_failure(bench))
+        {
+            let width = if is_narrow { 268.0 } else { 312.0 };
+            Panel::right("inspector").frame(side(0, 0)).resizable(false).exact_size(width).show(ui, |ui| {
+                match self.tab {
+                    Tab::Play => self.open.play.panel(ui, cx, selection),
+                    _ => self.open.inspector.show(ui, cx, selection),
+                }
+            });
+        }
+        CentralPanel::no_frame().frame(Frame::new().fill(palette.centre)).show(ui, |ui| {
+            header::archive_banners(ui, cx);
+            match &bench.selection {
+                Some(selection) => self.experiment(ui, cx, selection),
+                None => nothing_open(ui, cx),
+            }
+        });
+        self.dialogs.show(ui, cx);
+        self.commands = std::mem::take(&mut cx.commands);
+        let key_target = KeyTarget {
+            focused: ui.memory(egui::Memory::focused),
+            has_dialog: self.dialogs.is_open(bench),
+            has_commands: !self.commands.is_empty(),
+            tab: self.tab,
+            experiment: of,
+        };
+        self.calm_frames = if key_target == self.key_target { self.calm_frames.saturating_add(1) } else { 0 };
+        self.key_target = key_target;
+        if !self.has_settled() {
+            ui.request_repaint();
+        }
+    }
+
+    pub(crate) fn has_settled(&self) -> bool {
+        self.calm_frames >= 2 && self.commands.is_empty()
+    }
+
+    /// Whether the drawing, through which the arrow keys walk, is of the tree as it is now.
+    pub(crate) fn has_caught_up(&self, bench: &Workbench) -> bool {
+        let is_drawing = self.tab == Tab::Tree && !self.options.shows_table;
+        !is_drawing
+            || bench
+                .selection
+                .as_ref()
+                .and_then(Selection::analysis)
+                .is_none_or(|analysis| self.open.scenes.shows(&analysis))
+    }
+
+    fn experiment(&mut self, ui: &mut Ui, cx: &mut ViewContext<'_>, selection: &Selection) {
+        header::show(ui, cx, selection);
+        let open = &mut self.open;
+        match self.tab {
+            Tab::Tree => open.tree.show(ui, cx, selection, &mut open.scenes, &mut self.options),
+            Tab::Compare => open.compare.show(ui, cx, selection),
+            Tab::History => open.history.show(ui, cx, selection, &mut self.pins),
+            Tab::Play => open.play.show(ui, cx, selection, self.options.arrangement),
+            Tab::Stress => self.stress.show(ui, cx, selection),
+        }
+    }
+
+    /// Hands in what is being typed. A field does so when it is next drawn, having lost the keyboard.
+    pub(crate) fn finish_typing(&mut self, ctx: &Context, cx: &mut ViewContext<'_>) {
+        self.open.tree.finish_typing(cx);
+        field::finish(ctx);
+    }
+
+    pub(crate) fn ask_before_quitting(&mut self) {
+        self.dialogs.open(Dialog::Quit);
+    }
+
+    pub(crate) fn is_asking_to_quit(&self) -> bool {
+        self.dialogs.is_asking_to_quit()
+    }
+
+    pub(crate) fn stop_asking_to_quit(&mut self) {
+        self.dialogs.stop_asking_to_quit();
+    }
+}
+
+fn nothing_open(ui: &mut Ui, cx: &mut ViewContext<'_>) {
+    match &cx.bench.snapshot.status {
+        None => {}
+        Some(Err(error)) => empty_state(ui, "This archive cannot be opened", &error.sentence(), |ui| {
+            cx.button(ui, Command::OpenArchive, "Open another archive…");
+        }),
+        Some(Ok(())) => {
+            let advice = "Paste a judge's test with Ctrl+V, drop a file or a folder here, or draw a tree.";
+            empty_state(ui, "See who wins at every root", advice, |ui| {
+                for (command, label) in [
+                    (Command::New, "Draw or generate a tree"),
+                    (Command::Import, "Import files…"),
+                    (Command::AddExamples, "Add the examples"),
+                ] {
+                    cx.button(ui, command, label);
+                }
+            });
+        }
+    }
+}

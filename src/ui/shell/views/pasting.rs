@@ -1,0 +1,52 @@
+//! Where a paste or a dropped file goes.
+
+use egui::{Context, Event};
+
+use super::Views;
+use crate::format::Hints;
+use crate::ui::shell::context::ViewContext;
+use crate::ui::tabs::stress::OUTPUT_FIELD;
+use crate::ui::widgets::field;
+use crate::workbench::{Action, Previewing};
+
+/// A longer paste is never put in a text box.
+const LONGEST_TYPED_PASTE: usize = 40_000;
+
+impl Views {
+    pub(super) fn take_pastes_and_drops(&mut self, ctx: &Context, cx: &mut ViewContext<'_>) {
+        if self.dialogs.is_open(cx.bench) {
+            if take_paste(ctx, |text| text.len() > LONGEST_TYPED_PASTE).is_some() {
+                cx.act(Action::Complain(crate::Error::new(
+                    "that paste is too long for a text field; close this dialog to paste a test",
+                )));
+            }
+            return;
+        } else if !cx.bench.has_archive() {
+            return;
+        }
+        let (is_typing, focused) = (ctx.text_edit_focused(), ctx.memory(egui::Memory::focused));
+        // Several lines in the search field are a test that was meant for the window.
+        let is_searching = focused == Some(field::id_of(crate::ui::panels::sidebar::SEARCH_FIELD));
+        let is_ours =
+            |text: &str| !is_typing || text.len() > LONGEST_TYPED_PASTE || (is_searching && text.trim().contains('\n'));
+        match take_paste(ctx, is_ours) {
+            Some(text) if focused == Some(field::id_of(OUTPUT_FIELD)) => self.stress.paste_output(text),
+            Some(text) => cx.act(Action::Paste(text)),
+            None => {}
+        }
+        let paths: Vec<_> =
+            ctx.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());
+        if !paths.is_empty() {
+            cx.act(Action::Import { paths, hints: Hints::default(), previewing: Previewing::Always });
+        }
+    }
+}
+
+/// Keeps a paste from the text fields, if it `is_wanted`.
+fn take_paste(ctx: &Context, is_wanted: impl Fn(&str) -> bool) -> Option<String> {
+    let is_wanted = |event: &mut Event| matches!(event, Event::Paste(text) if is_wanted(text));
+    match ctx.input_mut(|input| input.events.extract_if(.., is_wanted).last())? {
+        Event::Paste(text) => Some(text),
+        _ => None,
+    }
+}

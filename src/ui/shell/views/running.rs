@@ -1,0 +1,118 @@
+//! What each command does.
+
+use egui::{Context, ViewportCommand};
+
+use super::Views;
+use crate::experiment::Edit;
+use crate::tree::Arrangement;
+use crate::ui::Tab;
+use crate::ui::dialogs::{self, Dialog, Prompt};
+use crate::ui::shell::command::Command;
+use crate::ui::shell::context::ViewContext;
+use crate::ui::tabs::history;
+use crate::ui::widgets::camera::Zoom;
+use crate::ui::widgets::field;
+use crate::workbench::{Action, ArchiveAction, PlayAction, Selection};
+
+impl Views {
+    pub(super) fn run(&mut self, command: Command, ctx: &Context, cx: &mut ViewContext<'_>) {
+        if !command.applies(cx.bench) || command.availability(cx.bench, self.tab).is_err() {
+            return;
+        }
+        self.finish_typing(ctx, cx);
+        match command {
+            Command::New => cx.dialog = Some(Dialog::new_experiment(cx.bench)),
+            Command::Paste => ctx.send_viewport_cmd(ViewportCommand::RequestPaste),
+            Command::Import => cx.dialog = Some(Dialog::file(dialogs::Purpose::Import, cx.bench)),
+            Command::Pack => cx.dialog = Some(Dialog::pack(cx.bench)),
+            Command::OpenArchive => cx.dialog = Some(Dialog::file(dialogs::Purpose::OpenArchive, cx.bench)),
+            Command::Backup => cx.dialog = Some(Dialog::file(dialogs::Purpose::Backup, cx.bench)),
+            Command::Help => cx.dialog = Some(Dialog::Help(Default::default())),
+            Command::Quit => ctx.send_viewport_cmd(ViewportCommand::Close),
+            Command::Undo if self.tab == Tab::Play => cx.act(Action::Play(PlayAction::TakeBack)),
+            Command::Undo => cx.act(Action::Undo),
+            Command::Redo => cx.act(Action::Redo),
+            Command::Renumber => cx.edit(Edit::Renumber),
+            Command::Adopt => cx.act(Action::Adopt),
+            Command::BackToHead => cx.act(Action::BackToHead),
+            Command::Restore => cx.act(Action::Restore),
+            Command::Fork => cx.act(Action::Fork),
+            Command::BruteForce => cx.act(Action::BruteForce),
+            Command::HideAnswers => cx.act(Action::HideAnswers(!cx.bench.hides_answers)),
+            Command::AddExamples => cx.archive(ArchiveAction::AddExamples),
+            Command::Show(tab) => self.tab = tab,
+            Command::Radial => {
+                self.options.arrangement = if self.options.arrangement == Arrangement::Radial {
+                    Arrangement::Layers
+                } else {
+                    Arrangement::Radial
+                }
+            }
+            Command::Table => {
+                self.tab = Tab::Tree;
+                self.options.shows_table ^= true;
+            }
+            Command::TextPane => {
+                self.tab = Tab::Tree;
+                self.options.shows_text ^= true;
+            }
+            Command::Fit => cx.zoom = Some(Zoom::Fit),
+            Command::ZoomIn => cx.zoom = Some(Zoom::By(1.5)),
+            Command::ZoomOut => cx.zoom = Some(Zoom::By(1.0 / 1.5)),
+            Command::FindNode => {
+                self.tab = Tab::Tree;
+                field::focus(ctx, crate::ui::tabs::tree::FIND_FIELD, true);
+            }
+            Command::Search => field::focus(ctx, crate::ui::panels::sidebar::SEARCH_FIELD, true),
+            Command::Next | Command::Previous => self.sidebar.step(command == Command::Next, cx),
+            _ => cx.bench.selection.iter().for_each(|selection| self.run_on_experiment(command, ctx, cx, selection)),
+        }
+        cx.tab = self.tab;
+    }
+
+    fn run_on_experiment(&mut self, command: Command, ctx: &Context, cx: &mut ViewContext<'_>, selection: &Selection) {
+        match (command, selection.selected.clone()) {
+            (Command::Export, _) => {
+                // Edits that cannot be saved are rescued by exporting the open experiment.
+                let selection = self.sidebar.selection().filter(|_| cx.bench.snapshot.unsaved == 0);
+                cx.dialog = Some(Dialog::export(cx.bench, selection));
+            }
+            (Command::Details, _) => cx.dialog = Some(Dialog::details(&selection.open.summary)),
+            (Command::Duplicate, _) => cx.archive(ArchiveAction::Duplicate(selection.id())),
+            (Command::Trash, _) => {
+                cx.archive(ArchiveAction::SetTrashed(self.sidebar.selection().unwrap_or(vec![selection.id()]), true))
+            }
+            (Command::CopyAnswer, _) => selection
+                .current_analysis()
+                .iter()
+                .for_each(|analysis| analysis.answer.iter().for_each(|answer| ctx.copy_text(format!("{answer}\n")))),
+            (Command::AddLeaf, Some(node)) => {
+                self.open.tree.unfold(&node);
+                cx.edit(Edit::AddLeaf(node));
+            }
+            (Command::AddSibling, _) => {
+                selection.selected_parent().into_iter().for_each(|parent| cx.edit(Edit::AddLeaf(parent)))
+            }
+            (Command::Older | Command::Newer, _) => {
+                // The arrow keys would otherwise move the keyboard to another control as well.
+                ctx.memory_mut(|memory| memory.move_focus(egui::FocusDirection::None));
+                history::step(command == Command::Older, cx, selection, &mut self.pins);
+            }
+            (Command::WhatChanged, _) => self.pins.show_change(selection, selection.revision()),
+            (Command::SplitEdge, Some(node)) => cx.edit(Edit::SplitEdge(node)),
+            (Command::MakeRoot, Some(node)) => cx.edit(Edit::SetRoot(node)),
+            (Command::Remove, Some(node)) => cx.edit(Edit::Remove(node)),
+            (Command::Fold, Some(node)) => self.open.tree.toggle_fold(node),
+            (Command::Rehang, Some(node)) => cx.dialog = Some(Dialog::prompt(Prompt::Parent(node), String::new())),
+            (Command::Rename, Some(node)) => {
+                cx.dialog = Some(Dialog::prompt(Prompt::Name(node.clone()), node.to_string()))
+            }
+            (Command::SetValue | Command::SetEdge | Command::PlaceMark, Some(node)) => {
+                if let Some(info) = command.field(selection.shown.problem) {
+                    crate::ui::panels::values::set_at(cx, selection, info, &node);
+                }
+            }
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,271 @@
+//! The Tree tab: the drawing or the table, the text pane, and the tools for the selected node.
+
+mod table;
+mod text_pane;
+
+use egui::{Align2, Color32, Label, Panel, Rect, RichText, Stroke, Ui, Vec2, vec2};
+use table::Table;
+use text_pane::TextPane;
+
+use crate::experiment::Edit;
+use crate::game::Verdict;
+use crate::position::{Place, Spot};
+use crate::tree::{Arrangement, Name};
+use crate::ui::canvas::{Canvas, Marks};
+use crate::ui::dialogs::{Dialog, Prompt};
+use crate::ui::panels::values::{set_at, set_root};
+use crate::ui::shell::command::{Command, NODE_COMMANDS};
+use crate::ui::shell::context::ViewContext;
+use crate::ui::theme::{Palette, ROW, regular};
+use crate::ui::widgets::field::{is_entered, take_digits, text_field};
+use crate::ui::widgets::{callout, chip, choice, faint, glyph, padded, paragraph, score_scale, split_row, strong};
+use crate::words::elided;
+use crate::workbench::{Action, Folding, SceneCache, Selection};
+
+pub(crate) const FIND_FIELD: &str = "Find a node";
+const CANVAS: &str = "Tree drawing";
+
+/// These hold from one experiment to the next.
+#[derive(Default)]
+pub(crate) struct TreeOptions {
+    pub(crate) arrangement: Arrangement,
+    pub(crate) shows_table: bool,
+    pub(crate) shows_text: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct TreeTab {
+    canvas: Canvas,
+    table: Table,
+    pane: TextPane,
+    folded: Vec<Name>,
+    sought: String,
+    not_found: Option<String>,
+}
+
+impl TreeTab {
+    pub(crate) fn unfold(&mut self, node: &Name) {
+        self.folded.retain(|folded| folded != node);
+    }
+
+    pub(crate) fn toggle_fold(&mut self, node: Name) {
+        if self.folded.contains(&node) { self.unfold(&node) } else { self.folded.push(node) }
+    }
+
+    pub(crate) fn finish_typing(&mut self, cx: &mut ViewContext<'_>) {
+        self.pane.commit(cx);
+    }
+
+    pub(crate) fn show(
+        &mut self,
+        ui: &mut Ui,
+        cx: &mut ViewContext<'_>,
+        selection: &Selection,
+        scenes: &mut SceneCache,
+        options: &mut TreeOptions,
+    ) {
+        padded(18, 10).show(ui, |ui| {
+            self.toolbar(ui, cx, selection, options);
+            let notes = &selection.open.summary.details.notes;
+            if !notes.is_empty() && !cx.bench.hides_answers {
+                paragraph(ui, elided(notes, 1500), regular(12.5), Palette::of(ui).weak, 3);
+            }
+        });
+        ui.add_space(-8.0);
+        Panel::bottom("node tools")
+            .frame(padded(18, 7))
+            .show_separator_line(false)
+            .show(ui, |ui| node_tools(ui, cx, selection, options));
+        if options.shows_text {
+            Panel::left("text pane")
+                .frame(padded(10, 4))
+                .default_size(176.0)
+                .size_range(120.0..=420.0)
+                .show(ui, |ui| self.pane.show(ui, cx, selection));
+        }
+        let Some(analysis) = selection.analysis() else { return };
+        if let Some(wanted) = cx.wanted.take() {
+            if let Some(node) = analysis.find(&wanted).filter(|_| !self.folded.is_empty()) {
+                analysis
+                    .board
+                    .setup
+                    .rooted
+                    .ancestors(node)
+                    .skip(1)
+                    .for_each(|above| self.unfold(&analysis.name(above)));
+            }
+            self.table.reveal(wanted.clone());
+            self.canvas.reveal(wanted);
+        }
+        type_a_value(ui, cx, selection);
+        if options.shows_table {
+            padded(14, 0).show(ui, |ui| self.table.show(ui, cx, selection, &analysis));
+            return;
+        }
+        let Some(scene) = scenes.scene(
+            &cx.bench.jobs,
+            &analysis,
+            &Folding { arrangement: options.arrangement, folded: self.folded.clone() },
+        ) else {
+            return;
+        };
+        let is_current = selection.is_current(&scene.analysis);
+        let marks = Marks {
+            selected: selection.selected.as_ref().and_then(|name| scene.analysis.find(name)),
+            pointed: cx.pointed.filter(|_| std::sync::Arc::ptr_eq(&analysis, &scene.analysis)),
+            hides_answers: cx.bench.hides_answers,
+            has_rulers: true,
+            can_drag_nodes: true,
+            zoom: cx.zoom.take(),
+            ..Marks::default()
+        };
+        let touched = self.canvas.show(ui, CANVAS, &scene, &marks);
+        if analysis.case.nodes() == 1 && selection.can_edit().is_ok() {
+            let advice = "A adds a leaf under the selected node, and B one beside it. Or choose Text, and type.";
+            ui.painter().text(
+                touched.response.rect.center(),
+                Align2::CENTER_CENTER,
+                advice.replace(". ", ".\n"),
+                regular(13.0),
+                Palette::of(ui).weak,
+            );
+        } else if !is_current {
+            ui.painter().text(
+                touched.response.rect.right_top() + vec2(-18.0, 6.0),
+                Align2::RIGHT_TOP,
+                "Updating…",
+                regular(12.5),
+                Palette::of(ui).weak,
+            );
+        }
+        touched.take_spare_keys(ui);
+        let name = |node| scene.analysis.name(node);
+        if let Some(selected) = touched.selected {
+            cx.act(Action::Select(selected.map(name)));
+        }
+        if let Some([node, parent]) = touched.dropped {
+            cx.edit(Edit::Move { node: name(node), parent: name(parent) });
+        }
+        if let Some(node) = touched.hovered.filter(|_| touched.response.double_clicked()) {
+            set_root(cx, selection, name(node));
+        }
+        let edge_field = selection.shown.problem.fields_at(Place::Edges).next();
+        if let Some((node, info)) = touched.hovered_edge.zip(edge_field).filter(|_| touched.response.double_clicked()) {
+            set_at(cx, selection, info, &name(node));
+        }
+        if !scene.analysis.board.look.legend.is_empty() {
+            let corner = touched.response.rect.left_bottom() + vec2(18.0, -2.0);
+            ui.painter().text(
+                corner,
+                Align2::LEFT_BOTTOM,
+                scene.analysis.board.look.legend,
+                regular(12.5),
+                Palette::of(ui).weak,
+            );
+        }
+        egui::Popup::context_menu(&touched.response).style(crate::ui::shell::menu::roomy).show(|ui| node_menu(ui, cx));
+    }
+
+    fn toolbar(&mut self, ui: &mut Ui, cx: &mut ViewContext<'_>, selection: &Selection, options: &mut TreeOptions) {
+        ui.horizontal(|ui| {
+            let mut shown = (!options.shows_table).then_some(options.arrangement);
+            if choice(
+                ui,
+                &mut shown,
+                [(Some(Arrangement::Layers), "Layers"), (Some(Arrangement::Radial), "Radial"), (None, "Table")],
+            ) {
+                (options.shows_table, options.arrangement) = (shown.is_none(), shown.unwrap_or(options.arrangement));
+                if let Some(selected) = &selection.selected {
+                    self.table.reveal(selected.clone());
+                }
+            }
+            ui.add_space(8.0);
+            options.shows_text ^= chip(ui, options.shows_text, "Text").clicked();
+            if !options.shows_table {
+                cx.button(ui, Command::Fit, "Fit");
+            }
+            ui.add_space((ui.available_width() - 140.0).max(0.0));
+            let response = text_field(ui, FIND_FIELD, FIND_FIELD, ui.available_width(), &mut self.sought);
+            if is_entered(&response) && !self.sought.trim().is_empty() {
+                let found =
+                    Name::parse(&self.sought).and_then(|name| selection.shown.position.tree.find(&name).map(|_| name));
+                self.not_found = found.as_ref().err().map(crate::words::sentence);
+                match found {
+                    Ok(name) => {
+                        cx.wanted = Some(name.clone());
+                        cx.act(Action::Select(Some(name)));
+                    }
+                    Err(_) => crate::ui::widgets::field::focus(ui, FIND_FIELD, true),
+                }
+            } else if response.changed() || !response.has_focus() {
+                self.not_found = None;
+            }
+            if let Some(text) = &self.not_found {
+                callout(ui, response.id, response.rect.right_bottom() + vec2(0.0, 4.0), Align2::RIGHT_TOP, text);
+            }
+        });
+    }
+}
+
+fn node_menu(ui: &mut Ui, cx: &mut ViewContext<'_>) {
+    NODE_COMMANDS.iter().chain([&Command::Fold]).for_each(|&command| cx.menu_item(ui, command, false));
+}
+
+/// A digit typed with a node selected starts its new value.
+fn type_a_value(ui: &Ui, cx: &mut ViewContext<'_>, selection: &Selection) {
+    let is_free = !ui.text_edit_focused() && ui.memory(|memory| memory.top_modal_layer().is_none());
+    let field = Command::SetValue.field(selection.shown.problem);
+    if let Some(info) = field.filter(|_| is_free && Command::SetValue.availability(cx.bench, cx.tab).is_ok())
+        && let Some((node, digits)) = selection.selected.clone().zip(take_digits(ui))
+    {
+        cx.dialog = Some(Dialog::prompt_begun(Prompt::Value(info, Spot::Node(node)), digits));
+    }
+}
+
+/// The legend, or in its place the tools for the selected node.
+fn node_tools(ui: &mut Ui, cx: &mut ViewContext<'_>, selection: &Selection, options: &TreeOptions) {
+    ui.set_height(ROW);
+    if let Some(name) = selection.selected.as_ref().filter(|_| selection.selected_node().is_some()) {
+        let buttons = |ui: &mut Ui, cx: &mut ViewContext<'_>| {
+            let more = ui.button("More");
+            egui::Popup::menu(&more).style(crate::ui::shell::menu::roomy).show(|ui| node_menu(ui, cx));
+            let own =
+                [Command::SetValue, Command::SetEdge, Command::PlaceMark].into_iter().find(|own| own.applies(cx.bench));
+            for command in
+                [Some(Command::Remove), Some(Command::MakeRoot), own, Some(Command::AddLeaf)].into_iter().flatten()
+            {
+                cx.button(ui, command, &command.label_in(cx.bench));
+            }
+        };
+        return split_row(ui, cx, buttons, |ui, _| ui.add(Label::new(strong(format!("Selected: {name}"))).truncate()));
+    }
+    ui.horizontal(|ui| {
+        let analysis = selection.analysis().filter(|_| !cx.bench.hides_answers && !options.shows_table);
+        if let Some(ends) = analysis.as_ref().and_then(|analysis| analysis.scores) {
+            faint(ui, "As root:");
+            score_scale(ui, ends.map(crate::words::grouped));
+        }
+        let has_verdicts = analysis.is_some_and(|analysis| analysis.case.solution().has_every_verdict());
+        let has_draws = selection.shown.problem.game().info().has_draws;
+        for verdict in
+            Verdict::ALL.into_iter().filter(|&verdict| has_verdicts && (has_draws || verdict != Verdict::Draw))
+        {
+            let (_, rect) = ui.allocate_space(Vec2::splat(13.0));
+            glyph(
+                ui.painter(),
+                Rect::from_center_size(rect.center(), Vec2::splat(11.0)),
+                Some(verdict),
+                Color32::TRANSPARENT,
+                Stroke::new(2.0, Palette::of(ui).verdict(Some(verdict))),
+            );
+            let long = ["as root, first player wins", "as root, second player wins", ""];
+            faint(ui, verdict.choose(if has_draws { ["as root, first wins", "second wins", "draw"] } else { long }));
+            ui.add_space(12.0);
+        }
+        if ui.available_width() > 150.0 {
+            ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+                ui.label(RichText::new("Click a node to edit it").font(regular(12.5)).weak())
+            });
+        }
+    });
+}

@@ -1,0 +1,97 @@
+//! A case with all that the window says about it.
+
+use std::sync::Arc;
+
+use crate::error::ErrorKind;
+use crate::game::{Board, Detail, Effort, Setup};
+use crate::progress::Progress;
+use crate::tree::{Name, NodeId, Rooted};
+use crate::{Case, Error};
+
+pub(crate) struct Analysis {
+    /// Asking for its solution takes no work.
+    pub(crate) case: Case,
+    pub(crate) board: Board,
+    pub(crate) answer: Result<String, Error>,
+    pub(crate) frame_notes: Vec<String>,
+    pub(crate) weakness: Option<String>,
+    pub(crate) diameter: usize,
+    /// The lowest and the highest, in a game of scores.
+    pub(crate) scores: Option<[i64; 2]>,
+    /// It can be drawn, but its search is still running.
+    pub(crate) is_pending: bool,
+}
+
+impl Analysis {
+    /// `earlier` saves rooting the tree again, if only a value has changed since.
+    pub(crate) fn new(case: Case, earlier: Option<&Self>, progress: &Progress) -> Self {
+        let own = if case.problem.game().is_quick() {
+            case.clone()
+        } else {
+            case.with_effort(Effort::until_cancelled(progress))
+        };
+        if let Some(known) = case.solved().filter(|known| own.solved().is_none() && known.fault().is_none()) {
+            own.adopt_solution(known.clone());
+        }
+        let solve = || {
+            own.solution();
+            own.try_answer()
+        };
+        let (setup, answer) = rayon::join(|| setup(&case, earlier), solve);
+        if case.solved().is_none()
+            && own.solution().fault().is_none_or(|fault| fault.kind() == ErrorKind::TooLargeToSearch)
+        {
+            case.adopt_solution(own.solution().clone());
+        }
+        Self::of(own, setup, answer)
+    }
+
+    /// All that takes no long search.
+    pub(crate) fn quick(case: Case, earlier: Option<&Self>) -> Self {
+        if case.problem.game().is_quick() {
+            return Self::new(case, earlier, &Progress::default());
+        }
+        let cause = Error::new("it is being solved");
+        Self { is_pending: true, ..Self::of(case.unsolved(cause.clone()), setup(&case, earlier), Err(cause)) }
+    }
+
+    fn of(case: Case, setup: Setup, answer: Result<String, Error>) -> Self {
+        let scores = match &case.solution().detail {
+            Detail::Scores(scores) => scores.iter().min().zip(scores.iter().max()).map(|(&least, &most)| [least, most]),
+            _ => None,
+        };
+        Self {
+            board: case.board_or_fields(setup),
+            answer,
+            frame_notes: case.frame_notes(),
+            weakness: case.weakness(),
+            diameter: case.position.tree.diameter(),
+            scores,
+            is_pending: false,
+            case,
+        }
+    }
+
+    pub(crate) fn rooted(&self) -> &Arc<Rooted> {
+        &self.board.setup.rooted
+    }
+
+    pub(crate) fn find(&self, name: &Name) -> Option<NodeId> {
+        self.case.position.tree.find(name).ok()
+    }
+
+    pub(crate) fn name(&self, node: NodeId) -> Name {
+        self.case.position.tree.name(node)
+    }
+}
+
+fn setup(case: &Case, earlier: Option<&Analysis>) -> Setup {
+    let position = &case.position;
+    let has_same_rooting = |earlier: &&Analysis| {
+        Arc::ptr_eq(&earlier.case.position.tree, &position.tree) && earlier.case.position.root == position.root
+    };
+    match earlier.filter(has_same_rooting) {
+        Some(earlier) => Setup { position: position.clone(), rooted: earlier.rooted().clone() },
+        None => Setup::new(position),
+    }
+}

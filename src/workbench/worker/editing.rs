@@ -1,0 +1,123 @@
+//! Edits, and the queue in which they wait to be saved.
+
+use std::sync::Arc;
+
+use super::{ArchiveWorker, Patience, WorkerEvent};
+use crate::archive::{Direction, NewHead};
+use crate::experiment::{Change, Edit, RevisionNumber};
+use crate::position::Amount;
+use crate::workbench::snapshot::OpenExperiment;
+use crate::workbench::{Analysis, Notice};
+use crate::{Archive, Error, ExperimentId};
+
+impl ArchiveWorker {
+    fn open_mut(&mut self, id: ExperimentId) -> Result<&mut OpenExperiment, Error> {
+        self.snapshot
+            .open
+            .as_mut()
+            .filter(|open| open.summary.id == id)
+            .ok_or_else(|| Error::new("that experiment is no longer open"))
+    }
+
+    /// A quick game's verdict is published first, and saved after. A slow game is saved unsolved.
+    pub(in crate::workbench) fn edit(&mut self, id: ExperimentId, edits: &[Edit]) -> Result<(), Error> {
+        self.spare = self.open_case();
+        let Ok(open) = self.open_mut(id) else {
+            // Another experiment was opened while this edit waited its turn.
+            self.archive()?.change_head(id, |head| Change::of(head, edits))?;
+            return self.refresh();
+        };
+        let change = Change::of(&open.case, edits)?;
+        if change.case == open.case {
+            return Ok(());
+        }
+        change.case.quick_solution();
+        open.case = change.case.clone();
+        open.expected.clear();
+        self.tell(Notice::info(&change.words));
+        self.unsaved.push_back(change);
+        self.publish();
+        self.save(Patience::Short);
+        Ok(())
+    }
+
+    /// Whatever cannot be saved stays in the queue, with the reason on the snapshot.
+    pub(in crate::workbench) fn save(&mut self, patience: Patience) {
+        self.snapshot.save_fault = std::iter::from_fn(|| self.save_next(patience).transpose()).find_map(Result::err);
+    }
+
+    fn save_next(&mut self, patience: Patience) -> Result<Option<()>, Error> {
+        let (Some(change), Some(open), Some(archive)) =
+            (self.unsaved.front(), &mut self.snapshot.open, &mut self.archive)
+        else {
+            return Ok(None);
+        };
+        let id = open.summary.id;
+        let append = |archive: &mut Archive| archive.append(id, open.revision, change);
+        let appended = if patience == Patience::Full { append(archive) } else { archive.with_short_timeout(append) }?;
+        self.unsaved.pop_front();
+        open.revision = appended.number;
+        let new_rows = archive.history(id, open.history.len())?;
+        Arc::make_mut(&mut open.history).extend(new_rows.into_iter().map(Arc::new));
+        open.summary = Arc::new(archive.summary(id)?);
+        let summary = open.summary.clone();
+        self.relist(summary);
+        self.report_branch(appended);
+        Ok(Some(()))
+    }
+
+    /// They can be computed again, so they neither wait for a rival nor raise an error.
+    pub(in crate::workbench) fn keep_counts(
+        &mut self,
+        id: ExperimentId,
+        revision: RevisionNumber,
+        problem: crate::Problem,
+        counts: &[(Amount, usize)],
+    ) {
+        if self.open_mut(id).is_ok()
+            && let Some(archive) = &mut self.archive
+        {
+            archive.with_short_timeout(|archive| archive.store_sweep(id, revision, problem, counts)).ok();
+        }
+    }
+
+    /// Adds a slow game's result to its revision. Like the counts, it is dropped if the archive is busy.
+    pub(in crate::workbench) fn keep_result(
+        &mut self,
+        id: ExperimentId,
+        revision: RevisionNumber,
+        analysis: &Analysis,
+    ) -> Result<(), Error> {
+        let Some(archive) = self.archive.as_mut().filter(|_| self.unsaved.is_empty()) else { return Ok(()) };
+        let stored = archive.with_short_timeout(|archive| {
+            archive.store_result(id, revision, &analysis.case, analysis.answer.as_deref().ok())
+        });
+        if stored.is_ok() && self.open_mut(id).is_ok() { self.load(id) } else { Ok(()) }
+    }
+
+    pub(in crate::workbench) fn discard_unsaved(&mut self) -> Result<(), Error> {
+        self.unsaved.clear();
+        self.snapshot.save_fault = None;
+        self.snapshot.open.take().map_or(Ok(()), |open| self.load(open.summary.id))
+    }
+
+    pub(in crate::workbench) fn move_head(&mut self, id: ExperimentId, direction: Direction) -> Result<(), Error> {
+        self.require_saved()?;
+        let open = self.open_mut(id)?;
+        let (from, history) = (open.revision, open.history.clone());
+        let Some(head) = self.archive()?.move_head(id, from, direction)? else { return Ok(()) };
+        self.load_after(id, history)?;
+        self.report_branch(head);
+        if let Some(revision) = self.open_mut(id)?.history.get(from.max(head.number).index()).cloned() {
+            let done = if direction == Direction::Undo { "Undone" } else { "Redone" };
+            self.tell(Notice::info(format!("{done}: {}", revision.change)));
+        }
+        Ok(())
+    }
+
+    fn report_branch(&self, head: NewHead) {
+        if let Some(open) = self.snapshot.open.as_ref().filter(|_| head.head_was_stale) {
+            self.outbox.send(WorkerEvent::Branched(open.summary.id, open.summary.details.title.clone())).ok();
+        }
+    }
+}
