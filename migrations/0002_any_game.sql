@@ -16,3 +16,8 @@ CREATE TABLE problems (
 
 -- Experiments are looked up by `identity`, never by UUID alone.
 DROP INDEX experiments_by_uuid;
+
+-- The folder or zip that it was imported from, by name. The list shows such a set as one row.
+ALTER TABLE experiments ADD COLUMN folder TEXT;
+-- Searching reads every revision's name, and few have one.
+CREATE INDEX named_revisions ON revisions (experiment, name) WHERE name IS NOT NULL;

@@ -8,19 +8,24 @@ pub(crate) const ICON: &str = include_str!("../assets/nimgrove.svg");
 pub(crate) const DESKTOP_ENTRY: &str = include_str!("../assets/nimgrove.desktop");
 
 /// The fixtures of a new default archive, in the order in which they are best read.
-pub(crate) const EXAMPLES: [&str; 12] = [
-    include_str!("../fixtures/three-branches.ron"),
-    include_str!("../fixtures/five-stairs.ron"),
-    include_str!("../fixtures/onto-a-counted-step.ron"),
+pub(crate) const FIRST_EXAMPLES: [&str; 7] = [
+    include_str!("../fixtures/first-steps.ron"),
     include_str!("../fixtures/winner-flips-with-k.ron"),
+    include_str!("../fixtures/chains-of-one-two-three.ron"),
+    include_str!("../fixtures/half-a-move.ron"),
+    include_str!("../fixtures/follow-the-matching.ron"),
+    include_str!("../fixtures/room-to-jump-across.ron"),
+    include_str!("../fixtures/three-branches.ron"),
+];
+
+/// Those that are neither among the first, nor a problem's own example.
+pub(crate) const MORE_EXAMPLES: [&str; 6] = [
+    include_str!("../fixtures/onto-a-counted-step.ron"),
     include_str!("../fixtures/no-root-wins.ron"),
     include_str!("../fixtures/xor-is-not-a-sum.ron"),
     include_str!("../fixtures/k-past-the-diameter.ron"),
     include_str!("../fixtures/mirror-image.ron"),
-    include_str!("../fixtures/chains-of-one-two-three.ron"),
-    include_str!("../fixtures/a-fork-is-a-chain.ron"),
     include_str!("../fixtures/even-trees-prove-nothing.ron"),
-    include_str!("../fixtures/one-move-wins.ron"),
 ];
 
 /// Fonts are loaded only if the picture has text.

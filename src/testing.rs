@@ -55,7 +55,7 @@ pub(crate) fn set_pile(node: &str, pile: u64) -> Edit {
 pub(crate) fn random_edit(random: &mut Random, case: &Case) -> Edit {
     let tree = &case.position.tree;
     let [node, other] = [0; 2].map(|_| tree.name(NodeId::new(random.index(tree.node_count()))));
-    match random.index(14) {
+    match random.index(16) {
         0 => Edit::Set(Setting::number(K, Spot::Game, random.within(1..=4))),
         1 => Edit::SetRoot(node),
         2 | 3 => {
@@ -74,6 +74,8 @@ pub(crate) fn random_edit(random: &mut Random, case: &Case) -> Edit {
         10 => Edit::Rename { node, to: name(random.pick(&["A", "0", "3", "b \"c\"", "树", "99", "-1", "007"])) },
         11 => Edit::SetProblem(random.pick(&Problem::all().collect::<Vec<_>>())),
         12 => Edit::Renumber,
+        13 => Edit::AddQuery,
+        14 => Edit::RemoveQuery(0),
         _ => Edit::Replace(Case::new(case.problem, random_position(random, 12, 3)), "Replaced".to_owned()),
     }
 }

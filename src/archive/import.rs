@@ -70,13 +70,21 @@ impl Archive {
 
     fn take_in(&mut self, batch: &Batch, duplicates: Duplicates) -> Result<Vec<Imported>, Error> {
         let incoming: Vec<Incoming<'_>> = batch.experiments.par_iter().map(Incoming::new).collect::<Result<_, _>>()?;
-        self.write(|db| match incoming.as_slice() {
+        let take = |db: &Connection| match incoming.as_slice() {
             [one] => {
                 let found = if duplicates == Duplicates::Merged { find_experiment(db, one)? } else { None };
                 let added = || add(db, one, Uuid::new_v4(), None);
                 Ok(vec![found.map_or_else(added, |found| merge(db, &found, one.experiment))?])
             }
             cases => take_in_group(db, &batch.title, cases, duplicates),
+        };
+        self.write(|db| {
+            let all = take(db)?;
+            for imported in all.iter().filter(|imported| batch.folder.is_some() && imported.arrival == Arrival::Added) {
+                db.prepare_cached("UPDATE experiments SET folder = ? WHERE id = ?")?
+                    .execute(params![batch.folder, imported.id.0])?;
+            }
+            Ok(all)
         })
     }
 }

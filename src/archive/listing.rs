@@ -27,6 +27,7 @@ pub(crate) struct Summary {
     pub(crate) id: ExperimentId,
     pub(crate) details: Details,
     pub(crate) group: Option<Membership>,
+    pub(crate) folder: Option<String>,
     pub(crate) trashed: bool,
     /// It was imported or generated as a test, so it matters whether it is a weak one.
     pub(crate) is_test: bool,
@@ -34,7 +35,7 @@ pub(crate) struct Summary {
     pub(crate) revisions: u32,
     /// `None` if its row is missing or cannot be read.
     pub(crate) head: Option<RevisionSummary>,
-    /// The title, notes and tags in lower case, for searching.
+    /// The title, notes, tags, folder and names of revisions in lower case, for searching.
     pub(super) text: String,
 }
 
@@ -184,7 +185,8 @@ fn summaries(db: &Connection, ids: std::ops::RangeInclusive<i64>) -> Result<Vec<
         "SELECT {REVISION_COLUMNS}, e.id, e.title, e.notes, e.link, e.trashed IS NOT NULL, e.modified,
                 (SELECT group_concat(tag, char(10)) FROM tags WHERE experiment = e.id),
                 (SELECT max(number) FROM revisions WHERE experiment = e.id), g.id, g.title, e.case_number, g.cases,
-                e.origin LIKE '{{\"Test\"%' OR e.origin LIKE '{{\"Generated\"%'
+                e.origin LIKE '{{\"Test\"%' OR e.origin LIKE '{{\"Generated\"%',
+            e.folder, (SELECT group_concat(name, char(10)) FROM revisions WHERE experiment = e.id AND name IS NOT NULL)
          FROM experiments e LEFT JOIN revisions r ON r.experiment = e.id AND r.number = e.head
          LEFT JOIN groups g ON g.id = e.group_id WHERE e.id BETWEEN ? AND ? ORDER BY e.id"
     ))?;
@@ -203,9 +205,10 @@ fn summaries(db: &Connection, ids: std::ops::RangeInclusive<i64>) -> Result<Vec<
         };
         Ok(Summary {
             id: ExperimentId(row.get(17)?),
-            text: [text(18), text(19), text(23), text(26)].join("\n").to_lowercase(),
+            text: [text(18), text(19), text(23), text(26), text(30), text(31)].join("\n").to_lowercase(),
             details,
             group: group(),
+            folder: row.get(30).unwrap_or(None),
             trashed: row.get(21)?,
             is_test: row.get(29).unwrap_or(false),
             modified: row.get(22).unwrap_or(0),

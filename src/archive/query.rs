@@ -13,6 +13,7 @@ pub(crate) struct Query {
     pub(crate) text: String,
     pub(crate) tag: Option<String>,
     pub(crate) problem: Option<Problem>,
+    pub(crate) technique: Option<&'static str>,
     pub(crate) size: Option<SizeFilter>,
     pub(crate) k: Option<u32>,
     pub(crate) outcome: Option<OutcomeFilter>,
@@ -46,10 +47,16 @@ pub(crate) enum Sort {
 
 impl Query {
     pub(crate) fn filters_set(&self) -> usize {
-        [self.problem.is_some(), self.size.is_some(), self.k.is_some(), self.outcome.is_some()]
-            .into_iter()
-            .filter(|&set| set)
-            .count()
+        [
+            self.problem.is_some(),
+            self.technique.is_some(),
+            self.size.is_some(),
+            self.k.is_some(),
+            self.outcome.is_some(),
+        ]
+        .into_iter()
+        .filter(|&set| set)
+        .count()
     }
 
     /// The indices of the summaries that match, sorted.
@@ -77,6 +84,7 @@ impl Query {
             _ => SizeFilter::Larger,
         };
         self.problem.is_none_or(|problem| problem == head.problem)
+            && self.technique.is_none_or(|technique| technique == head.problem.entry().technique)
             && self.size.is_none_or(|wanted| wanted == size)
             && self.k.is_none_or(|k| head.k == Some(k))
             && self.outcome.is_none_or(|wanted| match wanted {

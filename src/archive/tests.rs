@@ -201,5 +201,5 @@ fn an_unknown_problem_keeps_its_data_through_edits_and_fixtures() {
     assert_eq!(damage_in(&archive), [""; 0]);
     let traded = Experiment::from_ron(&archive.experiment(id).unwrap().to_ron().unwrap()).unwrap().head().unwrap();
     assert!(traded.try_answer().unwrap_err().to_string().contains("does not know the problem from-2030"));
-    assert_eq!(traded.position.values("c"), [0, 0, 1]);
+    assert_eq!(traded.position.values("c"), [0, 1, 1]);
 }

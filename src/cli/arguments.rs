@@ -57,7 +57,7 @@ pub(super) enum Command {
     /// List the experiments in the archive
     #[command(after_help = "Example:\n  nimgrove list contest --json")]
     List {
-        /// Words that must all be in the title, the notes or a tag
+        /// Words that must all be in the title, notes, tags or revisions' names, or name the problem or its technique
         query: Option<String>,
         /// Print one JSON object a line
         #[arg(long)]

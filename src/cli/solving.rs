@@ -95,16 +95,22 @@ pub(super) fn solve(solve: &Solve, effort: Effort, out: &mut dyn Write) -> Resul
     let cases = cases_to_solve(solve, effort)?;
     note_cases("", &cases, Case::frame_notes);
     // Each case is dropped when it is done, so the next one reuses its memory.
-    for case in cases {
+    for (case, number) in cases.into_iter().zip(1..) {
         if solve.json {
             let solution = case.solution();
             let winning_roots = solution.verdict(case.position.root).map(|_| solution.winning_roots());
             json_line(
                 out,
-                &Solved { nodes: case.nodes(), k: case.k(), answer: case.try_answer()?, winning_roots, roots: &case },
+                &Solved {
+                    nodes: case.nodes(),
+                    k: case.k(),
+                    answer: case.answer_as_case(number)?,
+                    winning_roots,
+                    roots: &case,
+                },
             )?;
         } else {
-            writeln!(out, "{}", case.try_answer()?)?;
+            writeln!(out, "{}", case.answer_as_case(number)?)?;
         }
     }
     Ok(())
@@ -118,42 +124,41 @@ struct Moves {
     moves: Vec<NamedMove>,
 }
 
-#[derive(Serialize)]
-#[serde(untagged)]
-enum NamedMove {
-    Carry {
-        from: String,
-        to: String,
-        count: Amount,
-    },
-    Delete {
-        remove: String,
-    },
-    Any {
-        #[serde(rename = "move")]
-        words: String,
-        nodes: Vec<String>,
-        #[serde(skip_serializing_if = "Option::is_none")]
-        count: Option<Amount>,
-    },
+/// The problems of the first release have only the first three keys and the count. Newer ones over the same games
+/// have those too.
+#[derive(Default, Serialize)]
+struct NamedMove {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    from: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    to: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    remove: Option<String>,
+    #[serde(rename = "move", skip_serializing_if = "Option::is_none")]
+    words: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    nodes: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    count: Option<Amount>,
 }
 
 impl NamedMove {
-    /// The games of the first release keep their own keys.
     fn new(best: Move, board: &Board, problem: Problem) -> Self {
         let name = |node: NodeId| board.setup.position.tree.name(node).to_string();
-        let has_own_keys = Problem::all().any(|first| first.is_of_first_release() && first.game() == problem.game());
-        match best {
-            Move::Carry { from, to: Some(to), count } if has_own_keys => {
-                Self::Carry { from: name(from), to: name(to), count }
+        let is_old_game = Problem::all().any(|first| first.is_of_first_release() && first.game() == problem.game());
+        let mut named = match best {
+            Move::Carry { from, to, .. } if is_old_game => {
+                Self { from: Some(name(from)), to: to.map(name), ..Self::default() }
             }
-            Move::At(node) if has_own_keys => Self::Delete { remove: name(node) },
-            _ => Self::Any {
-                words: board.describe(best),
-                nodes: best.source().into_iter().chain(best.target()).map(name).collect(),
-                count: best.count(),
-            },
+            Move::At(node) if is_old_game => Self { remove: Some(name(node)), ..Self::default() },
+            _ => Self::default(),
+        };
+        named.count = best.count();
+        if !problem.is_of_first_release() {
+            named.words = Some(board.describe(best));
+            named.nodes = Some(best.source().into_iter().chain(best.target()).map(name).collect());
         }
+        named
     }
 }
 
@@ -163,6 +168,9 @@ pub(super) fn moves(solve: &Solve, effort: Effort, out: &mut dyn Write) -> Resul
         let board = case.board()?;
         let appraisal = board.appraisal.as_ref().map_err(Error::clone)?;
         let (root, outcome) = (case.position.root(), &appraisal.outcome);
+        if board.may_have_other_best_moves() {
+            note("This tree is too large to search, so only the move that theory gives is listed. Others may win too.");
+        }
         if solve.json {
             let moves = appraisal.best.iter().map(|&best| NamedMove::new(best, &board, case.problem)).collect();
             json_line(out, &Moves { root, outcome: outcome.into(), moves })?;
@@ -203,7 +211,7 @@ pub(super) fn problems(json: bool, out: &mut dyn Write) -> Result<(), Error> {
         if json {
             let row = json!({
                 "name": entry.name, "title": entry.title, "source": entry.source, "game": game.title,
-                "input": entry.input.outline(), "spec": entry.input.text, "link": entry.link,
+                "input": entry.input.outline(), "spec": entry.input.text, "link": entry.link, "technique": entry.technique,
                 "has_grundy_values": game.scoring == Scoring::Grundy,
             });
             json_line(out, &row)?;

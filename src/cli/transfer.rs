@@ -29,7 +29,8 @@ fn for_each_test(
         for test in &set.tests {
             let path = &test.input.path;
             worst = worst.max(match Source::with_file(test, |source| source.batch(hints)) {
-                Ok(batch) => {
+                Ok(mut batch) => {
+                    batch.folder = test.set_name().filter(|_| set.has_folders);
                     batch.notes.iter().for_each(|remark| note(format!("{}: {remark}", path.display())));
                     take(path, batch)?
                 }

@@ -30,6 +30,10 @@ pub(crate) enum Edit {
     },
     /// To 1..n, in name order.
     Renumber,
+    /// A copy of the last one, or else one with usual values.
+    AddQuery,
+    /// By index.
+    RemoveQuery(usize),
     SetProblem(Problem),
     /// With the change in words.
     Replace(Case, String),
@@ -136,6 +140,21 @@ impl Edit {
                 let tree = Arc::new(Tree::new(Names::from_one(start.nodes()), tree.edges().to_vec())?);
                 let case = Case::new(start.problem, Position { tree, ..position.clone() });
                 return Ok(Change::whole(case, format!("Renumbered the nodes 1..{}", start.nodes())));
+            }
+            Self::AddQuery => {
+                let mut longer = position.clone();
+                for (info, field) in
+                    start.problem.fields_at(Place::Queries).filter_map(|info| Some((info, position.field(info.name)?)))
+                {
+                    let added = field.amounts().last().unwrap_or_else(|| position.usual_value(info));
+                    longer = longer.with_field(field.with_amounts(field.amounts().chain([added])));
+                }
+                let words = format!("Added query {}", longer.count_at(Place::Queries));
+                return Ok(Change::whole(Case::new(start.problem, longer), words));
+            }
+            Self::RemoveQuery(index) => {
+                let shorter = position.with_queries(|query| query != *index);
+                return Ok(Change::whole(Case::new(start.problem, shorter), format!("Removed query {}", index + 1)));
             }
             Self::Replace(case, words) => return Ok(Change::whole(case.clone(), words.clone())),
         };

@@ -111,6 +111,23 @@ impl Reading {
         })
     }
 
+    /// For a user to choose from: all that fit, in the order in which they are offered, with `preferred` first.
+    pub(crate) fn offers(text: &str, layout: Option<Layout>, preferred: Option<Problem>) -> Result<Vec<Self>, Error> {
+        let usual = Self::all(text, Hints { problem: None, layout });
+        let is_judges = matches!(layout, None | Some(Layout::Judge));
+        let is_bare = usual.as_ref().is_ok_and(|all| all[0].notation != JUDGES_LAYOUT);
+        let mut readings = usual.clone().unwrap_or_default();
+        let mut others = if is_judges && !is_bare { newer_by_lines(&plain_digits(text)) } else { Vec::new() };
+        // A problem that is not built in, or a bare tree's, is offered only while the user is working on it.
+        others.extend(preferred.filter(|&problem| is_bare || !Problem::all().any(|own| own == problem)));
+        others.retain(|&problem| readings.iter().all(|reading| reading.problem() != problem));
+        readings.extend(
+            others.into_iter().filter_map(|problem| Self::only(text, Hints { problem: Some(problem), layout }).ok()),
+        );
+        readings.sort_by_key(|reading| Some(reading.problem()) != preferred);
+        if readings.is_empty() { usual } else { Ok(readings) }
+    }
+
     fn among(text: &str, layout: Option<Layout>, problems: &[Problem]) -> Result<Vec<Self>, Error> {
         let mut notes = Vec::new();
         let body = inside_fence(text, &mut notes);

@@ -16,6 +16,8 @@ pub(crate) struct Batch {
     pub(crate) experiments: Vec<Experiment>,
     /// How the text was read, where that is worth saying.
     pub(crate) notes: Vec<String>,
+    /// The name of the folder or zip that it came in, if it came with others.
+    pub(crate) folder: Option<String>,
 }
 
 impl Batch {
@@ -28,13 +30,14 @@ impl Batch {
             title: String::new(),
             experiments: cases.iter().zip(1..).map(experiment).collect(),
             notes: Vec::new(),
+            folder: None,
         };
         batch.retitle(title);
         batch
     }
 
     pub(crate) fn of_one(experiment: Experiment) -> Self {
-        Self { title: experiment.details.title.clone(), experiments: vec![experiment], notes: Vec::new() }
+        Self { title: experiment.details.title.clone(), experiments: vec![experiment], notes: Vec::new(), folder: None }
     }
 
     pub(crate) fn retitle(&mut self, title: &str) {
@@ -71,10 +74,19 @@ impl Batch {
             let share = match case.problem.entry().answer {
                 _ if index + 1 == cases.len() => usize::MAX,
                 Answer::EveryRoot(_) => case.nodes(),
-                Answer::AtRoot(words) if words.iter().all(|word| answer_tokens(word).count() <= 1) => 1,
+                Answer::AtRoot(words)
+                    if case.problem.entry().case_label.is_none()
+                        && words.iter().all(|word| answer_tokens(word).count() <= 1) =>
+                {
+                    1
+                }
                 _ => answer_tokens(&case.answer()).count(),
             };
-            experiment.revisions[0].expected = Some(tokens.by_ref().take(share).collect::<Vec<_>>().join(" "));
+            let own = tokens.by_ref().take(share).collect::<Vec<_>>().join(" ");
+            // On its own, each case is the first.
+            let relabelled =
+                case.problem.entry().case_label.and_then(|label| Some(label(1) + own.strip_prefix(&label(index + 1))?));
+            experiment.revisions[0].expected = Some(relabelled.unwrap_or(own));
         }
     }
 }

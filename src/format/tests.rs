@@ -214,7 +214,7 @@ fn judge_text_and_the_pane_round_trip() {
             case = random_edit(&mut random, &case).apply(&case).map_or(case, |change| change.case);
         }
         let read = read_pane(&pane_text(&case), &case).unwrap();
-        assert_eq!(Comparison::new(case.clone(), read).change_count(), 0, "{}", pane_text(&case));
+        assert_eq!(Comparison::new(case.clone(), read).changes().next(), None, "{}", pane_text(&case));
     }
 }
 
@@ -337,7 +337,14 @@ fn no_mutated_input_panics_a_reader() {
 #[test]
 fn the_examples_agree_with_brute_force_and_with_their_notes() {
     let mut winners = String::new();
-    for text in assets::EXAMPLES {
+    assert_eq!(
+        Problem::all_examples().len(),
+        std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures")).unwrap().count()
+    );
+    for problem in Problem::all() {
+        assert_eq!(Experiment::from_ron(problem.entry().example.unwrap()).unwrap().head().unwrap().problem, problem);
+    }
+    for text in Problem::all_examples() {
         let example = Experiment::from_ron(text).unwrap();
         let case = example.head().unwrap();
         assert_eq!(example.differences().unwrap(), [""; 0], "{}", example.title());
@@ -346,11 +353,11 @@ fn the_examples_agree_with_brute_force_and_with_their_notes() {
             let searched = case.rooted_at(root).with_effort(Effort::default().searching()).board().unwrap();
             assert_eq!(searched.outcome(), case.solution().at(root), "{}", example.title());
             if root == case.position.root {
-                winners += &searched.best_moves().len().to_string();
+                winners += &format!("{}: {}\n", example.title(), searched.best_moves().len());
             }
         }
     }
-    assert_eq!(winners, "302000000031", "each example's number of winning moves");
+    insta::assert_snapshot!("best_moves_of_the_examples", winners);
 }
 
 #[test]

@@ -86,12 +86,14 @@ pub(crate) struct Appraisal {
     pub(crate) best: Vec<Move>,
     /// The move to make, where not every best one leads towards the end, or where the state is lost.
     pub(crate) preferred: Option<Move>,
+    /// Otherwise theory names only some of the best moves, and a short search is asked for the rest.
+    pub(crate) lists_every_move: bool,
     pub(crate) reason: Reason,
 }
 
 impl Appraisal {
     pub(crate) fn new(outcome: Outcome, best: Vec<Move>, reason: Reason) -> Self {
-        Self { outcome, best, preferred: None, reason }
+        Self { outcome, best, preferred: None, lists_every_move: true, reason }
     }
 
     pub(crate) fn of_grundy(value: Amount, mover: Player, best: Vec<Move>, reason: Reason) -> Self {
@@ -155,6 +157,11 @@ impl Board {
 
     pub(crate) fn best_moves(&self) -> &[Move] {
         self.appraisal.as_ref().map_or(&[], |appraisal| &appraisal.best)
+    }
+
+    /// Whether there may be best moves besides those that are listed.
+    pub(crate) fn may_have_other_best_moves(&self) -> bool {
+        self.appraisal.as_ref().is_ok_and(|appraisal| !appraisal.lists_every_move)
     }
 
     /// What [`Self::best_moves`] are called.

@@ -5,8 +5,8 @@ use std::fmt;
 use rayon::prelude::*;
 
 use super::{
-    Appraisal, Board, Decision, GameInfo, Graph, Move, MoveRange, Options, Outcome, Player, RootRole, Rules, Scoring,
-    Setup, Solution, Solver,
+    Appraisal, Board, Decision, GameInfo, Graph, Look, Move, MoveRange, Options, Outcome, Player, RootRole, Rules,
+    Scoring, Setup, Solution, Solver,
 };
 use crate::Error;
 use crate::error::ErrorKind;
@@ -82,6 +82,11 @@ pub(crate) trait Engine: Sync {
 
     /// The state after `played`, each of which must be legal after those before it.
     fn board(&'static self, setup: Setup, played: &[Move], effort: &Effort) -> Result<Board, Error>;
+
+    /// The look of the start, if it can be had at once.
+    fn first_look(&self, _setup: &Setup) -> Option<Look> {
+        None
+    }
 }
 
 impl<R: Rules> Engine for R {
@@ -94,6 +99,10 @@ impl<R: Rules> Engine for R {
         Ok(searched(self, &setup, &self.start(&setup), Player::First, effort)?.outcome)
     }
 
+    fn first_look(&self, setup: &Setup) -> Option<Look> {
+        Some(self.look(setup, &self.start(setup)))
+    }
+
     fn board(&'static self, setup: Setup, played: &[Move], effort: &Effort) -> Result<Board, Error> {
         let mut state = self.start(&setup);
         for (turn, &next) in played.iter().enumerate() {
@@ -101,7 +110,15 @@ impl<R: Rules> Engine for R {
         }
         let mover = Player::after(played.len());
         let by_theory = (effort.method == Method::Fastest).then(|| self.appraise(&setup, &state, mover)).flatten();
-        let appraisal = by_theory.map_or_else(|| searched(self, &setup, &state, mover, effort), Ok);
+        let search = |effort: &Effort| searched(self, &setup, &state, mover, effort);
+        let appraisal = match by_theory {
+            Some(whole) if whole.lists_every_move => Ok(whole),
+            Some(part) => Ok(match search(&Effort { max_states: effort.max_states / 5, ..effort.clone() }) {
+                Ok(whole) => Appraisal { reason: part.reason, preferred: part.preferred, ..whole },
+                Err(_) => part,
+            }),
+            None => search(effort),
+        };
         let ending = self.ending(&setup, &state, mover);
         Ok(Board {
             verb: Rules::info(self).verb,
@@ -179,7 +196,7 @@ impl Game {
     pub(crate) fn solve_root(self, position: &Position, effort: &Effort) -> Result<Outcome, Error> {
         match self.solver(effort) {
             Solver::EveryRoot(solve) => Ok(solve(position).at(position.root)),
-            Solver::OneRoot(solve) => Ok(solve(position)),
+            Solver::OneRoot(solve) => solve(position),
             Solver::Search => self.0.search(position, effort),
         }
     }

@@ -41,7 +41,7 @@ pub(crate) enum RootRole {
 #[derive(Clone, Copy)]
 pub(crate) enum Solver {
     EveryRoot(fn(&Position) -> Solution),
-    OneRoot(fn(&Position) -> Outcome),
+    OneRoot(fn(&Position) -> Result<Outcome, Error>),
     Search,
 }
 
@@ -89,6 +89,16 @@ pub(crate) struct GameInfo {
 }
 
 impl GameInfo {
+    /// What a player needs to know, without how to win.
+    pub(crate) fn bare_rules(&self) -> String {
+        self.rules.split_inclusive(". ").take(2).collect::<String>().trim_end().to_owned()
+    }
+
+    /// How to win, in words.
+    pub(crate) fn idea(&self) -> String {
+        self.rules.split_inclusive(". ").skip(2).collect()
+    }
+
     /// An impartial game with no fields, which only the search can solve.
     pub(crate) const fn new(title: &'static str, rules: &'static str) -> Self {
         Self {

@@ -60,6 +60,16 @@ pub(crate) struct Token {
     pub(crate) owner: Option<Player>,
 }
 
+/// What a move at a node acts on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Reach {
+    #[default]
+    Node,
+    EdgeAbove,
+    /// The edge above it is cut, and all below falls.
+    Subtree,
+}
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Look {
     pub(crate) node_labels: Labels,
@@ -75,8 +85,7 @@ pub(crate) struct Look {
     pub(crate) tokens: Vec<Token>,
     /// Bands of levels, of which every other one counts.
     pub(crate) steps: Option<Steps>,
-    /// A move at a node cuts the edge above it, and all below falls.
-    pub(crate) moves_cut: bool,
+    pub(crate) reach: Reach,
     /// What the roles mean, in a line.
     pub(crate) legend: &'static str,
 }

@@ -19,7 +19,7 @@ pub(crate) use dyadic::Dyadic;
 pub(crate) use engine::{Effort, Engine, Game, Method};
 pub(crate) use graph::Graph;
 pub(crate) use info::{Aim, GameInfo, RootRole, Scoring, Solver};
-pub(crate) use look::{Labels, Look, Role, Steps, Token};
+pub(crate) use look::{Labels, Look, Reach, Role, Steps, Token};
 pub(crate) use moves::{Move, MoveRange};
 pub(crate) use outcome::{Ending, Outcome, Player, Value, Verdict};
 pub(crate) use rules::{Rules, Setup};

@@ -238,6 +238,19 @@ impl Position {
         Ok(self.moved_to(Arc::new(Tree::new(self.tree.names().clone(), edges)?), &change, |node| node))
     }
 
+    /// Other edges between the same nodes. Each takes the values of the edge in whose place it stands.
+    pub(crate) fn with_edges(&self, edges: Vec<crate::tree::Edge>) -> Result<Self, Error> {
+        Ok(Self { tree: Arc::new(Tree::new(self.tree.names().clone(), edges)?), ..self.clone() })
+    }
+
+    /// `node`, which must not be the root, hangs from `parent` in place of its own.
+    pub(crate) fn with_parent(&self, node: NodeId, parent: NodeId) -> Result<Self, Error> {
+        let old = self.tree.parents(self.root)[node];
+        let rehung =
+            |&edge: &[NodeId; 2]| if edge == [node, old] || edge == [old, node] { [parent, node] } else { edge };
+        self.with_edges(self.tree.edges().iter().map(rehung).collect())
+    }
+
     /// Two nodes change names. The root keeps its name, and so may be another node.
     pub(crate) fn with_names_swapped(&self, a: NodeId, b: NodeId) -> Result<Self, Error> {
         let mut renamed: Vec<NodeId> = self.tree.nodes().collect();

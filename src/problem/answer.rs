@@ -34,6 +34,8 @@ pub(crate) struct Question {
 pub(crate) enum Asks {
     OwnRoot,
     EveryRoot,
+    /// It goes through the values of a number that the test does not give.
+    EveryNumber,
 }
 
 impl Question {
@@ -65,6 +67,16 @@ impl Case {
     }
 
     pub(crate) fn try_answer(&self) -> Result<String, Error> {
+        self.answer_as_case(1)
+    }
+
+    /// `number` is its place in its test, from 1.
+    pub(crate) fn answer_as_case(&self, number: usize) -> Result<String, Error> {
+        let answer = self.unlabelled_answer()?;
+        Ok(self.problem.entry().case_label.map(|label| label(number) + &answer).unwrap_or(answer))
+    }
+
+    fn unlabelled_answer(&self) -> Result<String, Error> {
         match self.problem.entry().answer {
             Answer::AtRoot(words) => Ok(word_for(&self.outcome()?, words)),
             Answer::EveryRoot(words) => self.every_root(words),

@@ -142,7 +142,11 @@ impl Case {
     /// One that can at least be drawn.
     pub(crate) fn board_or_fields(&self, setup: Setup) -> Board {
         let board = self.solution().fault().cloned().map_or_else(|| self.board_after(setup.clone(), &[]), Err);
-        let mut board = board.unwrap_or_else(|cause| Board::unsolved(setup, self.problem.fields(), cause));
+        let mut board = board.unwrap_or_else(|cause| {
+            let look = self.problem.game().0.first_look(&setup);
+            let plain = Board::unsolved(setup, self.problem.fields(), cause);
+            Board { look: look.unwrap_or(plain.look), ..plain }
+        });
         // A score has no shape or colour of its own to be told by.
         if let (Detail::Scores(scores), true) = (&self.solution().detail, board.look.node_labels.is_empty()) {
             let node_labels = Labels::Numbers(Arc::new(scores.iter().map(|&score| score.into()).collect()));

@@ -8,6 +8,7 @@ use crate::tree::Random;
 
 /// A change to a generated position.
 pub(crate) type Adjustment = fn(Position, &mut Random) -> Result<Position, Error>;
+pub(crate) type Query = fn(&Position, usize) -> Result<Position, Error>;
 
 pub(crate) struct Entry {
     /// As stored in files.
@@ -19,6 +20,10 @@ pub(crate) struct Entry {
     pub(crate) source: &'static str,
     pub(crate) link: &'static str,
     pub(crate) description: &'static str,
+    /// What its solution is made of. The browser groups problems by it.
+    pub(crate) technique: &'static str,
+    /// A small fixture to learn it from.
+    pub(crate) example: Option<&'static str>,
     pub(crate) game: Game,
     /// The judge's name for the first player, if it has one.
     pub(crate) first_player: Option<&'static str>,
@@ -30,6 +35,10 @@ pub(crate) struct Entry {
     /// The game's, and then those that only the input has.
     pub(crate) fields: Vec<FieldInfo>,
     pub(crate) answer: Answer,
+    /// What stands before the answer to a case, given its number.
+    pub(crate) case_label: Option<fn(usize) -> String>,
+    /// The position that a query asks about, by its index.
+    pub(crate) query: Option<Query>,
     pub(crate) limits: Limits,
     /// Why the judge would never give a position that is within the ranges, as a sentence.
     pub(crate) objection: fn(&Position) -> Option<&'static str>,
@@ -60,6 +69,10 @@ impl Entry {
             source: "",
             link: "",
             description: "",
+            technique: "your own",
+            example: None,
+            case_label: None,
+            query: None,
             game,
             first_player: None,
             full_input: input.holding(&fields),

@@ -7,7 +7,7 @@ use crate::words::{counted, elided, is_blank, listed, one_line};
 
 /// The judge's whole output for a test.
 pub(crate) fn answer_of(cases: &[Case]) -> Result<String, Error> {
-    cases.iter().map(|case| Ok(case.try_answer()? + "\n")).collect()
+    cases.iter().zip(1..).map(|(case, number)| Ok(case.answer_as_case(number)? + "\n")).collect()
 }
 
 pub(crate) fn answer_tokens(text: &str) -> impl Iterator<Item = &str> {
@@ -60,7 +60,7 @@ pub(crate) fn mark(cases: &[Case], output: &str) -> Mark {
     let mut tokens = answer_tokens(output);
     let mut wrong = Vec::new();
     for (index, case) in cases.iter().enumerate() {
-        let answer = case.answer();
+        let answer = case.answer_as_case(index + 1).unwrap_or_default();
         let pairs = answer_tokens(&answer).map(|ours| (ours, tokens.next()));
         let faults: Vec<_> = pairs.enumerate().filter(|(_, (ours, theirs))| Some(*ours) != *theirs).collect();
         let Some(&(first, (ours, theirs))) = faults.first() else { continue };
@@ -74,6 +74,14 @@ pub(crate) fn mark(cases: &[Case], output: &str) -> Mark {
                 1 => format!(" at root {}", name(&roots[0])),
                 _ => format!(" at roots {}. At root {}", listed(roots.iter().map(name), 8), name(&NodeId::new(first))),
             };
+        }
+        if roots.is_empty() && answer.contains('\n') {
+            let mut tokens_so_far = 0;
+            let holds_it = |line: &str| {
+                tokens_so_far += answer_tokens(line).count();
+                tokens_so_far > first
+            };
+            summary += &format!(" on line {} of the answer", answer.lines().position(holds_it).unwrap_or(0) + 1);
         }
         let theirs = theirs.map_or("nothing".to_owned(), |token| one_line(&elided(token, 24)));
         wrong.push(WrongCase { index, roots, summary: format!("{summary}: {theirs} where the answer is {ours}.") });

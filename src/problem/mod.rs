@@ -26,10 +26,10 @@ pub(crate) use marking::{Mark, agree, answer_of, answer_tokens, mark};
 pub(crate) use registry::Definition;
 pub(crate) use spec::{Part, PartKind, SlotKind, Spec};
 
-use crate::Error;
 use crate::game::Game;
 use crate::position::{FieldInfo, Place};
 use crate::words::{elided, one_line};
+use crate::{Error, assets};
 
 /// The catalogue starts with those of the first release.
 const FIRST_RELEASED: usize = 5;
@@ -87,10 +87,23 @@ impl Problem {
         Self::all().take(FIRST_RELEASED).any(|problem| problem == self)
     }
 
-    /// Whether a search for `word` means this problem. Only whole words count: nearly every title has `tree` in it.
+    /// Whether a search for `word` means this problem: it is, or at some length starts, one of its own words.
     pub(crate) fn is_known_by(self, word: &str) -> bool {
-        let texts = [self.0.name, self.0.title, self.0.source];
-        texts.iter().flat_map(|text| text.split([' ', ','])).any(|own| own.eq_ignore_ascii_case(word))
+        let texts = [self.0.name, self.0.title, self.0.source, self.0.technique];
+        let matches = |own: &str| {
+            own.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word))
+                && (word.len() >= own.len().min(4))
+        };
+        texts.iter().flat_map(|text| text.split([' ', ','])).any(matches)
+    }
+
+    /// Each once, in the catalogue's order.
+    pub(crate) fn techniques() -> Vec<&'static str> {
+        let mut techniques: Vec<&str> = Vec::new();
+        for technique in Self::all().map(|problem| problem.0.technique) {
+            techniques.extend((!techniques.contains(&technique)).then_some(technique));
+        }
+        techniques
     }
 
     pub(crate) fn input(self) -> &'static Spec {
@@ -131,6 +144,14 @@ impl Problem {
                 if names.is_empty() { String::new() } else { format!("; its {kind} are {}", names.join(", ")) };
             Error::new(format!("{self} has no {}{others}", one_line(&elided(name, 30))))
         })
+    }
+
+    /// Every built-in fixture, once, in the order in which they are best read.
+    pub(crate) fn all_examples() -> Vec<&'static str> {
+        let own = Self::all()
+            .filter_map(|problem| problem.0.example)
+            .filter(|example| !assets::FIRST_EXAMPLES.contains(example));
+        assets::FIRST_EXAMPLES.into_iter().chain(own).chain(assets::MORE_EXAMPLES).collect()
     }
 
     pub(crate) fn names(problems: impl Iterator<Item = Self>) -> String {

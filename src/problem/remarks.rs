@@ -23,7 +23,8 @@ impl Case {
 
     /// Each number of the game that the judge has only as 1, and that is something else here.
     pub(crate) fn unwritable_numbers(&self) -> impl Iterator<Item = &'static str> {
-        let numbers = self.problem.numbers().map(|info| info.name);
+        let is_given = self.problem.entry().answer.asks() != Asks::EveryNumber;
+        let numbers = self.problem.numbers().filter(move |_| is_given).map(|info| info.name);
         numbers.filter(|name| self.problem.entry().input.slot(name).is_none() && self.position.number(name) != 1)
     }
 

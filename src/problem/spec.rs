@@ -15,6 +15,8 @@ pub(crate) struct Spec {
     pub(crate) cases: Option<Slot>,
     /// Those of one case, in file order.
     pub(crate) parts: Vec<Part>,
+    /// All queries are written on one line. No spec's text says so; it is one judge's way.
+    pub(crate) has_queries_in_line: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

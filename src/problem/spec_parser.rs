@@ -32,8 +32,13 @@ fn parse(text: &str) -> Result<Spec, Error> {
     let first_node = u64::from(texts.next_if(|part| part.split_whitespace().eq(["from", "0"])).is_none());
     let is_case_count = |part: &&str| part.split(':').next() == Some("t") && !part.contains(char::is_whitespace);
     let cases = texts.next_if(is_case_count).map(|part| slot(part, PartKind::Line, [1, 100])).transpose()?;
-    let spec =
-        Spec { text: text.trim().to_owned(), first_node, cases, parts: texts.map(part).collect::<Result<_, _>>()? };
+    let spec = Spec {
+        text: text.trim().to_owned(),
+        first_node,
+        cases,
+        has_queries_in_line: false,
+        parts: texts.map(part).collect::<Result<_, _>>()?,
+    };
     check_names(&spec)?;
     check_order(&spec)?;
     check_counts(&spec)?;

@@ -3,7 +3,8 @@
 use super::cutting::{cut_off, lowest, standing, without_gone};
 use crate::Error;
 use crate::game::{
-    Aim, Appraisal, GameInfo, Grundy, Labels, Look, Move, MoveRange, Player, Reason, Rules, Setup, Solution, Solver,
+    Aim, Appraisal, GameInfo, Grundy, Labels, Look, Move, MoveRange, Player, Reach, Reason, Rules, Setup, Solution,
+    Solver,
 };
 use crate::position::{Amount, Position};
 use crate::tree::{Edge, NodeId, Rooted, Tree};
@@ -74,7 +75,7 @@ impl Rules for Hackenbush {
             node_labels,
             label_title: "subtree's value",
             labels_are_answers: true,
-            moves_cut: true,
+            reach: Reach::Subtree,
             ..Look::default()
         }
         .with_gone(gone)
@@ -142,7 +143,7 @@ fn with_losing_root(mut position: Position, aim: Aim<'_>) -> Result<Position, Er
         let mut edges = vec![[0, 1].map(NodeId::new), [0, half + 1].map(NodeId::new)];
         edges.extend(branch.iter().flat_map(|edge| [shifted(edge, 1), shifted(edge, half + 1)]));
         aim.random.disguise(&mut edges);
-        position.tree = Tree::new(position.tree.names().clone(), edges)?.into();
+        position = position.with_edges(edges)?;
         aim.notes.push("No root of the tree drawn loses, so it is two equal halves of that shape.".to_owned());
     }
     position.with_names_swapped(aim.root, losing(&position.tree).unwrap_or(aim.root))

@@ -3,13 +3,14 @@
 use num_bigint::{BigInt, BigUint};
 
 use super::cutting::{cut_off, lowest, without_gone};
+use super::halves::{Half, two_halves};
 use crate::Error;
 use crate::game::{
-    Appraisal, Dyadic, GameInfo, Labels, Look, Move, MoveRange, Outcome, Player, Reason, Role, Rules, Scoring, Setup,
-    Solver, Value,
+    Appraisal, Dyadic, GameInfo, Labels, Look, Move, MoveRange, Outcome, Player, Reach, Reason, Role, Rules, Scoring,
+    Setup, Solver, Value,
 };
 use crate::position::{FieldInfo, FieldName, Place, Position};
-use crate::tree::{Edge, NodeId, Random, Rooted, Tree};
+use crate::tree::{NodeId, Random, Rooted};
 use crate::words::counted;
 
 pub(crate) struct RedBlue;
@@ -25,7 +26,7 @@ static INFO: GameInfo = GameInfo {
     solver: Solver::OneRoot(|position| {
         let setup = Setup::new(position);
         let value = add_up(&setup, &owners(&setup), &RedBlue.start(&setup), |_, _| {});
-        Outcome::of_value(Value::Number(value), Player::First)
+        Ok(Outcome::of_value(Value::Number(value), Player::First))
     }),
     aim: Some(|position, aim| mirrored(&position, aim.root, aim.random)),
     ..GameInfo::new(
@@ -94,7 +95,7 @@ impl Rules for RedBlue {
             node_labels: Labels::Texts(terms),
             label_title: "branch's value",
             labels_are_answers: true,
-            moves_cut: true,
+            reach: Reach::Subtree,
             edge_roles: owners.into_iter().map(Role::Owned).collect(),
             legend: "solid edge: black, the first player's · dashed: white, the second's",
             ..Look::default()
@@ -242,28 +243,13 @@ fn taken_off_edge(term: &Dyadic) -> Dyadic {
     if term.sign().is_gt() { &term.doubled(halvings) - &moves } else { &term.doubled(halvings) + &moves }
 }
 
-/// Two copies of half the tree with their colours swapped, which add up to 0. A node to spare is a white leaf.
+/// Two halves with their colours swapped add up to 0. A node to spare is a white leaf.
 fn mirrored(position: &Position, root: NodeId, random: &mut Random) -> Result<Position, Error> {
-    let setup = Setup::new(position);
-    let colours = position.values_above(COLOUR, &setup.rooted);
-    let order = setup.rooted.order();
-    let half = (order.len() - 1) / 2;
-    let mut place = vec![0; order.len()];
-    let mut coloured: Vec<(Edge, u64)> = Vec::new();
-    for (index, &node) in order.iter().enumerate().take(half + 1).skip(1) {
-        place[node] = index;
-        let above = setup.rooted.parent(node).map_or(0, |parent| place[parent]);
-        coloured.push(([above, index].map(NodeId::new), colours[node]));
-        coloured.push(([if above == 0 { 0 } else { above + half }, index + half].map(NodeId::new), 1 - colours[node]));
-    }
-    coloured.extend(order.len().is_multiple_of(2).then(|| ([2 * half, 2 * half + 1].map(NodeId::new), 1)));
-    random.shuffle(&mut coloured);
-    let (edges, colours) = coloured.into_iter().unzip();
-    let tree = Tree::new(position.tree.names().clone(), edges)?;
-    let mut names: Vec<NodeId> = tree.nodes().collect();
-    random.shuffle(&mut names);
-    let built = Position::new(tree).with_field(INFO.fields[0].with_values(colours)).relabelled(&names)?;
-    Ok(built.with_names_swapped(root, built.root)?.rooted_at(position.root))
+    two_halves(position, root, random, |half, colour| match half {
+        Half::First | Half::Top => colour,
+        Half::Second => 1 - colour,
+        Half::Spare => 1,
+    })
 }
 
 /// In a random tree the whole part decides. Where the halves cancel out, one deep edge is made to decide.

@@ -99,3 +99,73 @@ fn play_goes_on_past_the_largest_pile_but_cannot_be_saved() {
     assert!(board.outcome().is_won_by(Player::First));
     assert!(board.position().unwrap_err().to_string().contains("2^64 - 1"));
 }
+
+#[test]
+fn path_picking_equals_plain_sets() {
+    let mut random = Random::new(24);
+    for _ in 0..40 {
+        let case = random_case(problem("combat-on-a-tree"), &mut random, 400);
+        let Setup { rooted, position } = Setup::new(&case.position);
+        let mut values = vec![0; case.nodes()];
+        let mut options: Vec<Vec<u64>> = vec![Vec::new(); case.nodes()];
+        for &node in rooted.order().iter().rev() {
+            let below = rooted.children(node).iter().fold(0, |value, &child| value ^ values[child]);
+            let inside = rooted
+                .children(node)
+                .iter()
+                .flat_map(|&child| options[child].iter().map(|left| left ^ values[child] ^ below).collect::<Vec<_>>());
+            let own: Vec<u64> = inside.chain((position.values("c")[node] == 0).then_some(below)).collect();
+            values[node] = (0..).find(|value| !own.contains(value)).unwrap();
+            options[node] = own;
+        }
+        let board = case.board().unwrap();
+        assert_eq!(board.outcome().grundy(), Some(values[position.root].into()));
+        assert_eq!(board.best_moves().len(), options[position.root].iter().filter(|&&left| left == 0).count());
+    }
+}
+
+#[test]
+fn climbing_coins_equal_their_distances() {
+    let mut random = Random::new(25);
+    for _ in 0..60 {
+        let case = random_case(problem("move-the-coins-2"), &mut random, 150);
+        for root in case.position.tree.nodes() {
+            let terms = case.position.rooted_at(root).depths().into_iter().zip(case.position.piles());
+            assert_eq!(
+                case.solution().values()[root],
+                terms.fold(0, |value, (depth, pile)| value ^ (u64::from(depth) * (pile % 2)))
+            );
+        }
+    }
+}
+
+/// Theory must carry the winner through a whole game on a tree that no search could finish.
+#[test]
+fn the_winner_keeps_the_win_on_large_trees() {
+    let mut random = Random::new(26);
+    for (name, shape) in ["black-and-white-tree", "mashtali", "game-of-cs", "removing-coins"]
+        .into_iter()
+        .flat_map(|name| crate::tree::Shape::ALL.map(|shape| (name, shape)))
+    {
+        let mut recipe = crate::stress::Recipe::new(problem(name), shape, 40);
+        recipe.losing_root =
+            (name == "black-and-white-tree" && random.index(2) == 0).then(|| crate::testing::name("1"));
+        let case = recipe.generate().unwrap().0.remove(0).with_number(K, 5);
+        let promised = case.outcome().unwrap().verdict;
+        let mut played = Vec::new();
+        loop {
+            let board = case
+                .with_effort(Effort { max_states: 5, ..Effort::default() })
+                .board_after(Setup::new(&case.position), &played)
+                .unwrap();
+            let legal: Vec<Move> =
+                board.setup.nodes().flat_map(|node| board.moves_from(Some(node))).map(|range| range.least).collect();
+            let Some(chosen) = board.chosen_move() else {
+                break assert_eq!(crate::game::Outcome::from(board.ending.unwrap()).verdict, promised);
+            };
+            let is_winners_turn = promised == Some(crate::game::Verdict::Win(board.mover));
+            assert!(!is_winners_turn || board.outcome().verdict == promised, "{name} after {played:?}");
+            played.push(if is_winners_turn { chosen } else { random.pick(&legal) });
+        }
+    }
+}

@@ -169,7 +169,7 @@ impl Recipe {
             }
             let case = Case::new(self.problem, position);
             let loses = |root: NodeId| Ok::<_, Error>(case.rooted_at(root).outcome()?.is_won_by(Player::Second));
-            if (may_be_illegal || case.is_legal()?) && losing.filter(|_| aim.is_none()).map_or(Ok(true), loses)? {
+            if (may_be_illegal || case.is_legal()?) && losing.map_or(Ok(true), loses)? {
                 return Ok(case);
             }
         }
@@ -201,7 +201,7 @@ impl Recipe {
             position = position.with_field(info.with_values(values));
         }
         if input.has_root() {
-            position.root = random.node(self.nodes);
+            position.root = self.losing_node()?.unwrap_or_else(|| random.node(self.nodes));
         }
         for (info, slot) in self.problem.fields().iter().filter_map(|info| Some((info, input.slot(info.name)?))) {
             if info.content == Content::Nodes {

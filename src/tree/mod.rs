@@ -191,6 +191,16 @@ impl Tree {
         }
     }
 
+    /// Every node but `root`, each before its parent as seen from there. It is cheaper than a [`Rooted`].
+    pub(crate) fn children_first(&self, root: NodeId) -> impl Iterator<Item = NodeId> {
+        // Only the path between the centre and the root changes direction, so it comes last.
+        let path = self.path(self.centre, root);
+        let mut is_on_path = vec![false; self.node_count()];
+        path.iter().for_each(|&node| is_on_path[node] = true);
+        let beside = self.peeled.iter().map(|&[node, _]| node).filter(move |&node| !is_on_path[node]);
+        beside.chain(path.into_iter().filter(move |&node| node != root))
+    }
+
     /// Each node's distance from `start`, in edges.
     pub(crate) fn distances_from(&self, start: NodeId) -> Vec<u32> {
         let mut distances = vec![u32::MAX; self.node_count()];

@@ -23,6 +23,8 @@ pub(crate) enum Action {
     Select(Option<Name>),
     /// Shows it everywhere, and records nothing.
     Pick(Pick),
+    /// Shows the position that a query asks about, by its index.
+    PickQuery(Option<usize>),
     /// Makes a revision of what was picked.
     Adopt,
     /// Shows the head again, after a pick or a look.
@@ -45,6 +47,8 @@ pub(crate) enum Action {
     SaveFailure,
     Generate(Recipe),
     Paste(String),
+    /// The next paste is a test of this problem.
+    AwaitPaste(Problem),
     Import {
         paths: Vec<PathBuf>,
         hints: Hints,
@@ -70,7 +74,7 @@ pub(crate) enum Action {
 pub(crate) enum ArchiveAction {
     Open(PathBuf),
     Create(Box<Experiment>),
-    AddExamples,
+    AddExamples(Vec<&'static str>),
     SetDetails(ExperimentId, Details),
     NameRevision(ExperimentId, RevisionNumber, String),
     Tag(Vec<ExperimentId>, BTreeSet<String>),
@@ -86,7 +90,7 @@ impl ArchiveAction {
         match self {
             Self::Open(path) => return worker.open_archive(path, false),
             Self::Create(experiment) => return worker.create(&Batch::of_one(*experiment)),
-            Self::AddExamples => return worker.add_examples(),
+            Self::AddExamples(examples) => return worker.add_examples(&examples),
             Self::DiscardUnsaved => return worker.discard_unsaved(),
             Self::RetrySave => {
                 worker.save(Patience::Short);
@@ -156,7 +160,12 @@ impl Workbench {
             Action::Stress(..) => {}
             Action::SaveFailure => self.save_failure(),
             Action::Generate(recipe) => self.start_task("Generating", move |_| recipe.batch().map(Done::Generated)),
-            Action::Paste(text) => self.preview = Some(Preview::new(text, None, Hints::default())),
+            Action::Paste(text) => {
+                self.preview =
+                    Some(Preview::new(text, None, Hints { problem: self.awaited_paste.take(), layout: None }))
+            }
+            Action::AwaitPaste(problem) => self.awaited_paste = Some(problem),
+            Action::PickQuery(query) => self.with_selection(|selection| selection.pick_query(query)),
             Action::Import { paths, hints, previewing } => {
                 self.import(move || TestSet::find(&paths), hints, previewing)
             }
@@ -213,6 +222,9 @@ impl Workbench {
         if let Err(reason) = selection.can_edit() {
             self.notice = Some(Notice::error(&Error::new(reason)));
             return;
+        }
+        if let Some(edit) = &edit {
+            selection.leave_query_for(edit);
         }
         let mut edits = selection.picked_edits();
         if let Some(edit) = edit {

@@ -13,6 +13,8 @@ pub(crate) struct Analysis {
     pub(crate) case: Case,
     pub(crate) board: Board,
     pub(crate) answer: Result<String, Error>,
+    /// Where each query's line of the answer ends, if it has a line for each.
+    query_ends: Vec<usize>,
     pub(crate) frame_notes: Vec<String>,
     pub(crate) weakness: Option<String>,
     pub(crate) diameter: usize,
@@ -60,7 +62,17 @@ impl Analysis {
             Detail::Scores(scores) => scores.iter().min().zip(scores.iter().max()).map(|(&least, &most)| [least, most]),
             _ => None,
         };
+        let queries = case.position.count_at(crate::position::Place::Queries);
+        let line_ends =
+            |answer: &String| answer.match_indices('\n').map(|(end, _)| end).chain([answer.len()]).collect::<Vec<_>>();
         Self {
+            query_ends: answer
+                .as_ref()
+                .ok()
+                .filter(|_| queries > 0)
+                .map(line_ends)
+                .filter(|ends| ends.len() == queries)
+                .unwrap_or_default(),
             board: case.board_or_fields(setup),
             answer,
             frame_notes: case.frame_notes(),
@@ -70,6 +82,11 @@ impl Analysis {
             is_pending: false,
             case,
         }
+    }
+
+    pub(crate) fn answer_to_query(&self, index: usize) -> Option<&str> {
+        let start = index.checked_sub(1).map_or(Some(0), |before| Some(self.query_ends.get(before)? + 1))?;
+        self.answer.as_ref().ok()?.get(start..*self.query_ends.get(index)?)
     }
 
     pub(crate) fn rooted(&self) -> &Arc<Rooted> {

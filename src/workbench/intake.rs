@@ -16,6 +16,8 @@ pub(crate) struct Preview {
     text: Arc<String>,
     pub(crate) file: Option<TestFile>,
     pub(crate) hints: Hints,
+    /// Offered first, if the text fits it.
+    pub(super) preferred: Option<Problem>,
     /// `None` while it is being read.
     pub(crate) read: Option<Arc<Read>>,
     reading: BackgroundCache<Hints, Read>,
@@ -40,19 +42,19 @@ pub(crate) struct Candidate {
 
 impl Preview {
     pub(super) fn new(text: String, file: Option<TestFile>, hints: Hints) -> Self {
-        Self { text: Arc::new(text), file, hints, read: None, reading: BackgroundCache::default() }
+        Self { text: Arc::new(text), file, hints, preferred: None, read: None, reading: BackgroundCache::default() }
     }
 
     pub(super) fn update(&mut self, jobs: &Jobs) {
-        let (text, file) = (self.text.clone(), self.file.clone());
-        self.read = self
-            .reading
-            .get(jobs, self.hints, move |hints| Read::new(Source { text: &text, file: file.as_ref() }, hints));
+        let (text, file, preferred) = (self.text.clone(), self.file.clone(), self.preferred);
+        self.read = self.reading.get(jobs, self.hints, move |hints| {
+            Read::new(Source { text: &text, file: file.as_ref() }, hints, preferred)
+        });
     }
 }
 
 impl Read {
-    fn new(source: Source<'_>, hints: Hints) -> Self {
+    fn new(source: Source<'_>, hints: Hints, preferred: Option<Problem>) -> Self {
         let mut fitting = Vec::new();
         let mut read = || {
             let (batch, summary) = if source.is_fixture() {
@@ -60,7 +62,7 @@ impl Read {
                 let summary = format!("A fixture with {}", counted(batch.experiments[0].revisions.len(), "revision"));
                 (batch, summary)
             } else {
-                let all = Reading::all(source.text, Hints { problem: None, ..hints });
+                let all = Reading::offers(source.text, hints.layout, preferred);
                 fitting = all.iter().flatten().map(Reading::problem).collect();
                 let chosen = all.map(|all| {
                     all.into_iter().find(|reading| hints.problem.is_none_or(|problem| problem == reading.problem()))
@@ -164,6 +166,7 @@ pub(super) fn import(
         match Source::with_file(&test, |source| source.batch(hints)) {
             Ok(mut batch) => {
                 batch.add_tags(test.set_name().filter(|_| batch.experiments[0].uuid.is_none()).as_slice());
+                batch.folder = test.set_name().filter(|_| set.has_folders);
                 report.add(&mut archive, &batch)?;
                 let weaknesses: Option<Vec<String>> = batch.heads()?.iter().map(Case::weakness).collect();
                 report.verdicts.extend(weaknesses.map(|all| format!("{} is a weak test. {}", batch.title, all[0])));

@@ -1,6 +1,7 @@
 //! A game played out from a position. It never changes the experiment.
 
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use super::analysis::Analysis;
 use super::jobs::{BackgroundCache, ByIdentity, Jobs};
@@ -30,12 +31,22 @@ pub(crate) struct Play {
     pub(crate) hints: u8,
     /// `None` while it is being worked out.
     pub(crate) now: Option<Arc<Board>>,
+    /// When the next state was asked for.
+    asked: Instant,
     board: BackgroundCache<(ByIdentity<Arc<Analysis>>, Vec<Move>), Board>,
 }
 
 impl Play {
     pub(super) fn new(start: Arc<Analysis>, side: Option<Player>) -> Self {
-        Self { start, side, turns: Vec::new(), hints: 0, now: None, board: BackgroundCache::default() }
+        Self {
+            start,
+            side,
+            turns: Vec::new(),
+            hints: 0,
+            now: None,
+            asked: Instant::now(),
+            board: BackgroundCache::default(),
+        }
     }
 
     pub(crate) fn is_users(&self, turn: usize) -> bool {
@@ -51,9 +62,9 @@ impl Play {
         self.board.latest()
     }
 
-    /// Of the work on the next state, in a game where that may take long.
+    /// Of the work on the next state, once that has taken a while.
     pub(super) fn thinking(&self) -> Option<&Progress> {
-        self.board.progress().filter(|_| !self.start.case.problem.game().is_quick())
+        self.board.progress().filter(|_| self.asked.elapsed() > Duration::from_millis(300))
     }
 
     /// If the move of `turn` made things worse for its player, the outcome that it left.
@@ -83,6 +94,7 @@ impl Play {
             }
             (PlayAction::Play(_), _) => return,
         }
+        self.asked = Instant::now();
         self.hints = 0;
         self.now = None;
     }

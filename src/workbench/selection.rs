@@ -12,7 +12,7 @@ use super::sweep::Sweep;
 use crate::archive::{Reference, Summary};
 use crate::experiment::{Edit, RevisionNumber};
 use crate::format::SweepRange;
-use crate::position::{Amount, Cell, FieldName, K, Setting, Spot};
+use crate::position::{Amount, Cell, FieldName, K, Place, Setting, Spot};
 use crate::problem::answer_of;
 use crate::progress::Progress;
 use crate::tree::{Name, NodeId};
@@ -60,6 +60,12 @@ pub(crate) struct Selection {
     /// `base`, perhaps with other numbers and another root. Every view shows this.
     pub(crate) shown: Case,
     pub(crate) selected: Option<Name>,
+    /// The index of the query whose position is shown, or soon will be.
+    pub(crate) query: Option<usize>,
+    /// What came of showing it: nothing, or why it has no position.
+    pub(crate) query_outcome: Option<Result<(), Error>>,
+    /// The last analysis without a query picked, which has the answers to all of them.
+    pub(crate) whole: Option<Arc<Analysis>>,
     pub(crate) play: Option<Play>,
     pub(crate) sweep: Option<Arc<Sweep>>,
     pub(super) sweeping: Option<Job<()>>,
@@ -92,6 +98,9 @@ impl Selection {
             open,
             looking_at: None,
             awaited: None,
+            query: None,
+            query_outcome: None,
+            whole: None,
             play: None,
             sweep: None,
             sweeping: None,
@@ -193,6 +202,9 @@ impl Selection {
     }
 
     pub(super) fn picked_edits(&self) -> Vec<Edit> {
+        if self.query.is_some() {
+            return Vec::new();
+        }
         let (base, shown) = (&self.base.position, &self.shown.position);
         let numbers =
             self.shown.problem.numbers().map(|info| info.name).filter(|name| base.number(name) != shown.number(name));
@@ -200,7 +212,44 @@ impl Selection {
         settings.chain((base.root != shown.root).then(|| Edit::SetRoot(shown.root_name()))).collect()
     }
 
+    pub(super) fn pick_query(&mut self, query: Option<usize>) {
+        self.query = query;
+        self.query_outcome = None;
+        self.shown = self.base.clone();
+    }
+
+    /// Edits are made to the experiment's own tree, so only one to a query leaves that query picked.
+    pub(super) fn leave_query_for(&mut self, edit: &Edit) {
+        match edit {
+            Edit::Set(Setting { spot: Spot::Query(_), .. }) => {}
+            Edit::AddQuery => self.query = Some(self.base.position.count_at(Place::Queries)),
+            _ if self.query.is_some() => self.pick_query(None),
+            _ => {}
+        }
+    }
+
+    /// It waits until the answers to all queries are known.
+    fn show_query(&mut self) {
+        if self.query_outcome.is_none() {
+            self.whole = self.current_analysis().or(self.whole.take());
+        }
+        let is_ready =
+            self.query_outcome.is_none() && self.current_analysis().is_some_and(|analysis| !analysis.is_pending);
+        let Some(index) = self.query.filter(|&index| is_ready && index < self.base.position.count_at(Place::Queries))
+        else {
+            return;
+        };
+        let position = self.base.problem.entry().query.map(|query| query(&self.base.position, index)).transpose();
+        self.query_outcome = Some(position.map(|position| {
+            self.shown =
+                position.map_or(self.base.clone(), |position| self.base.followed_by(self.base.problem, position));
+        }));
+    }
+
     pub(super) fn pick(&mut self, pick: &Pick) {
+        if self.query.is_some() {
+            self.pick_query(None);
+        }
         let picked = pick.applied_to(&self.shown);
         // With the same numbers as the base, it shares the base's solution.
         self.shown =
@@ -231,6 +280,8 @@ impl Selection {
 
     fn show(&mut self, revision: Option<RevisionNumber>, case: Case) {
         self.looking_at = revision;
+        self.query = self.query.filter(|&query| query < case.position.count_at(Place::Queries));
+        self.query_outcome = None;
         self.base = case.clone();
         self.shown = case;
     }
@@ -307,6 +358,7 @@ impl Selection {
                 self.show(Some(revision), (*loaded).clone()?);
             }
         }
+        self.show_query();
         let earlier = self.analysis.latest();
         let quick = self
             .analysis

@@ -17,6 +17,8 @@ pub(crate) struct ArchiveSnapshot {
     pub(crate) is_read_only: bool,
     /// By ID.
     pub(crate) summaries: Arc<Vec<Arc<Summary>>>,
+    /// The user's own problems among their heads, the newest first.
+    pub(crate) own_problems: Vec<crate::Problem>,
     /// Those that failed to open.
     pub(crate) damaged: BTreeSet<ExperimentId>,
     pub(crate) open: Option<OpenExperiment>,

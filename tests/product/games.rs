@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, example};
 
 pub(crate) const RED_BLUE: &str = "1\n4\n1 2 0\n2 3 1\n1 4 1\n";
 /// A path of six, with Alice and Bob at its ends.
@@ -72,4 +72,47 @@ fn each_is_archived_edited_compared_and_exported() {
     sandbox.ok("verify");
     assert_eq!(sandbox.column("list 1404B", "id"), json!([2]));
     insta::assert_snapshot!(shown + &sandbox.ok("list"));
+}
+
+fn newer_problems() -> impl Iterator<Item = &'static str> {
+    nimgrove::Problem::all().skip(5).map(nimgrove::Problem::name)
+}
+
+#[test]
+fn a_plain_solution_of_each_problem_passes() {
+    for problem in newer_problems() {
+        Sandbox::new()
+            .ok(&format!("stress --problem {problem} --runs 14 --max-nodes 60 -- {} {problem} 0", example("mistakes")));
+    }
+}
+
+#[test]
+fn two_known_mistakes_in_each_problem_are_caught_and_shrunk() {
+    let mut found = String::new();
+    for (problem, fault) in newer_problems().flat_map(|problem| [(problem, 1), (problem, 2)]) {
+        let ran = Sandbox::new()
+            .run(&format!("stress --problem {problem} --shrink-time 600 -- {} {problem} {fault}", example("mistakes")));
+        assert_eq!(ran.code, Some(1), "{problem} {fault}: {}", ran.out);
+        found += &format!("{problem} {fault}: {}\n", ran.out.lines().next().unwrap());
+    }
+    insta::assert_snapshot!(found);
+}
+
+#[test]
+fn no_pack_is_passed_by_one_constant_word() {
+    for problem in newer_problems() {
+        let sandbox = Sandbox::new();
+        sandbox.ok(&format!("pack tests --problem {problem} --max-nodes 30"));
+        let answers = sandbox
+            .names_in("tests")
+            .into_iter()
+            .filter(|name| name.ends_with(".ans"))
+            .map(|name| sandbox.read(&format!("tests/{name}")));
+        let last_words: Vec<String> =
+            answers.map(|answer| answer.split_whitespace().last().unwrap_or_default().to_owned()).collect();
+        let commonest =
+            last_words.iter().map(|word| last_words.iter().filter(|other| *other == word).count()).max().unwrap();
+        assert!(commonest <= 26, "{problem}: {last_words:?}");
+        sandbox.ok(&format!("verify tests --problem {problem}"));
+    }
 }

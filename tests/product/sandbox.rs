@@ -46,9 +46,13 @@ pub(crate) fn wait_until(holds: impl Fn() -> bool) {
     }
 }
 
-/// The program in `tests/programs`, which `cargo test` builds.
 pub(crate) fn contestant() -> String {
-    let path = Path::new(BINARY).with_file_name("examples").join(format!("contestant{}", std::env::consts::EXE_SUFFIX));
+    example("contestant")
+}
+
+/// A program in `tests/programs`, which `cargo test` builds.
+pub(crate) fn example(name: &str) -> String {
+    let path = Path::new(BINARY).with_file_name("examples").join(format!("{name}{}", std::env::consts::EXE_SUFFIX));
     assert!(path.exists(), "run cargo build --examples first");
     shlex::try_quote(path.to_str().unwrap()).unwrap().into_owned()
 }

@@ -124,7 +124,9 @@ impl Reader<'_> {
     }
 
     pub(super) fn mention(&mut self) -> Result<Mention, Error> {
-        let number = self.plain(|_| true).map(Name::Number);
+        // Among free names, 007 is not 7.
+        let is_numbered = !self.grammar.free_names;
+        let number = self.plain(|_| is_numbered).map(Name::Number);
         let name = number.map_or_else(|| self.parsed("a node", name_of), Ok)?;
         Ok(Mention(name, self.scanner.at))
     }

@@ -92,6 +92,11 @@ impl<F: Fn(&mut String, NodeId)> Writer<'_, F> {
                     self.text.extend(self.order.iter().map(|&node| letters[fields[0].values[node] as usize]));
                     self.end_line();
                 }
+                PartKind::Queries if spec.has_queries_in_line => {
+                    (0..position.count_at(Place::Queries))
+                        .for_each(|index| fields.iter().for_each(|field| self.value(field, index)));
+                    self.end_line();
+                }
                 PartKind::Queries => (0..position.count_at(Place::Queries)).for_each(|index| self.row(&fields, index)),
             }
         }

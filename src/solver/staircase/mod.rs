@@ -1,6 +1,7 @@
 //! Staircase Nim on a tree.
 
-mod passes;
+pub(super) mod passes;
+pub(crate) mod rehanging;
 
 use std::hash::Hash;
 

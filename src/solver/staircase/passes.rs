@@ -1,4 +1,9 @@
 //! Staircase Nim at every root in O(n), whatever k is.
+//!
+//! Both passes run along long chains, in which each node continues into its tallest child. Going up, a chain keeps
+//! one array: the piles at j, j + k, j + 2k, ... levels below its current node. Going down, it keeps a ring of the
+//! piles outside the current subtree, by distance modulo k. A side branch costs only its own height, and those heights
+//! sum to less than n.
 
 use crate::game::{Grundy, Row, Sweeper};
 use crate::position::{Amount, Position};
@@ -192,4 +197,20 @@ impl Sweeper for KSweeper<'_> {
         self.passes.run(k as usize);
         Row::Placed { place_of, values: &self.passes.values }
     }
+}
+
+/// For every root, the xor of its distances to the nodes whose pile is odd.
+///
+/// Bit j of a distance is set exactly when that distance is on an odd step for k = 2^j, so each bit is one staircase.
+///
+/// # Complexity
+/// O(n log diameter).
+pub(in crate::solver) fn xor_of_distances(position: &Position) -> Vec<Grundy> {
+    let mut sweeper = KSweeper::new(position);
+    let mut by_place = vec![0; sweeper.piles.len()];
+    for bit in 0..usize::BITS - sweeper.diameter.leading_zeros() {
+        sweeper.row(1 << bit);
+        by_place.iter_mut().zip(&sweeper.passes.values).for_each(|(value, piles)| *value |= (piles & 1) << bit);
+    }
+    sweeper.passes.chains.place.iter().map(|&place| by_place[place as usize]).collect()
 }

@@ -5,7 +5,7 @@ use egui::{Color32, Pos2, Rect, Shape, Stroke, vec2};
 
 use super::paint::Brush;
 use super::visible::{Link, clipped};
-use crate::game::{Move, Player, Role};
+use crate::game::{Move, Player, Reach, Role};
 use crate::ui::theme::regular;
 use crate::words::elided;
 
@@ -83,7 +83,7 @@ impl Brush<'_> {
         let words = pointed
             .count()
             .map_or(verb, |count| format!("{} {count}", if pointed.target().is_some() { "move" } else { "take" }));
-        let cut_from = self.board().setup.rooted.parent(source).filter(|_| self.board().look.moves_cut);
+        let cut_from = self.board().setup.rooted.parent(source).filter(|_| self.board().look.reach != Reach::Node);
         let Some(target) = pointed.target().or(cut_from).filter(|&target| target != source) else {
             let words = if pointed.target().is_some() { "stay" } else { &words };
             return self
@@ -91,7 +91,7 @@ impl Brush<'_> {
                 .into_iter()
                 .for_each(|at| self.pill(at + vec2(0.0, 30.0), words, self.palette.text, self.palette.centre));
         };
-        let words = if cut_from.is_some() && pointed.target().is_none() { "cut".to_owned() } else { words };
+        let words = if self.board().look.reach == Reach::Subtree { "cut".to_owned() } else { words };
         let ends = self.place_of(source).zip(self.place_of(target));
         let ends = ends.and_then(|(from, to)| {
             clipped([from, to].map(|at| [at.x, at.y].map(f64::from)), self.camera.view.expand(30.0))

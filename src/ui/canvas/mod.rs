@@ -35,6 +35,8 @@ pub(super) struct Marks<'a> {
     /// A game in progress, whose look replaces the scene's.
     pub(super) played: Option<&'a Board>,
     pub(super) side: Option<&'a Side>,
+    /// Besides the game's own: the nodes of the query that is picked.
+    pub(super) tokens: Vec<crate::game::Token>,
     pub(super) hides_answers: bool,
     pub(super) has_rulers: bool,
     pub(super) can_drag_nodes: bool,

@@ -4,7 +4,7 @@ use egui::{Align2, Color32, Mesh, Painter, Pos2, Rect, Stroke, StrokeKind, Vec2,
 
 use super::Marks;
 use super::visible::{Figure, VisibleNodes};
-use crate::game::{Board, Move, Reason, Role, Value, Verdict};
+use crate::game::{Board, Move, Reach, Reason, Role, Value, Verdict};
 use crate::tree::{Arrangement, NodeId};
 use crate::ui::theme::{Palette, bold, regular};
 use crate::ui::widgets::camera::{Camera, round_up};
@@ -164,7 +164,8 @@ impl Brush<'_> {
     pub(super) fn is_faded(&self, node: NodeId) -> bool {
         let below = |top: NodeId| self.board().setup.rooted.ancestors(node).take(64).any(|above| above == top);
         let look = &self.board().look;
-        look.is_gone(node) || matches!(self.marks.pointed, Some(Move::At(top)) if look.moves_cut && below(top))
+        look.is_gone(node)
+            || matches!(self.marks.pointed, Some(Move::At(top)) if look.reach == Reach::Subtree && below(top))
     }
 
     fn figure(&self, figure: &Figure) {
@@ -240,7 +241,7 @@ impl Brush<'_> {
 
     /// A flag above each token's node. It stays as large on a tree too large to read, where it is all the more needed.
     fn tokens(&self) {
-        let tokens = &self.board().look.tokens;
+        let tokens = [self.board().look.tokens.as_slice(), &self.marks.tokens].concat();
         for (index, token) in tokens.iter().enumerate() {
             let Some(at) = self.place_of(token.node).filter(|&at| self.camera.view.contains(at)) else { continue };
             let radius = self.visible.figure_of(token.node).map_or(2.0, |figure| figure.radius);

@@ -4,11 +4,10 @@ use std::path::{Path, PathBuf};
 
 use egui::Ui;
 
-use super::new::problem_choice;
 use super::{Dialog, Turn, heading};
 use crate::format::{Format, Hints, SweepRange, file_name_for};
 use crate::ui::widgets::field::{focus, text_field, value_field};
-use crate::ui::widgets::{choice, faint, split_row};
+use crate::ui::widgets::{choice, faint, problem_picker, split_row};
 use crate::words::counted;
 use crate::workbench::{Action, ArchiveAction, Output, Previewing, Selection, Workbench};
 use crate::{Case, ExperimentId, Problem};
@@ -124,7 +123,7 @@ impl Form {
     fn options(&mut self, ui: &mut Ui) {
         match &mut self.purpose {
             Purpose::Pack(problem, seed) => {
-                ui.horizontal(|ui| problem_choice(ui, problem));
+                *problem = problem_picker(ui, "Problem", Some(*problem)).unwrap_or(*problem);
                 ui.horizontal(|ui| {
                     ui.weak("Seed");
                     *seed = value_field(ui, "Pack's seed", 80.0, &seed.to_string(), |text| {

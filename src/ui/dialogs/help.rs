@@ -39,13 +39,13 @@ impl Page {
             if by != 0.0 {
                 ui.scroll_with_delta(egui::vec2(0.0, by));
             }
-            if *self == Self::Rules { rules(ui) } else { shortcuts(ui) }
+            if *self == Self::Rules { rules(ui, turn.cx.bench.hides_answers) } else { shortcuts(ui) }
         });
         turn.buttons(ui, "Close", true);
     }
 }
 
-fn rules(ui: &mut Ui) {
+fn rules(ui: &mut Ui, hides_answers: bool) {
     let mut games = Vec::new();
     for game in Problem::all().map(Problem::game) {
         if games.contains(&game) {
@@ -54,7 +54,7 @@ fn rules(ui: &mut Ui) {
         games.push(game);
         ui.add_space(8.0);
         ui.label(strong(game.info().title));
-        ui.label(game.info().rules);
+        ui.label(if hides_answers { game.info().bare_rules() } else { game.info().rules.to_owned() });
         for entry in Problem::all().filter(|problem| problem.game() == game).map(Problem::entry) {
             ui.hyperlink_to(format!("{} · {}", entry.title, entry.source), entry.link);
             faint(ui, entry.description);

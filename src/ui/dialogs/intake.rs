@@ -1,6 +1,6 @@
 //! How a text was read, before it is added; and how an import of many files went.
 
-use egui::{Button, ScrollArea, Ui, vec2};
+use egui::{ScrollArea, Ui, vec2};
 
 use super::{Turn, heading, line};
 use crate::Problem;
@@ -10,11 +10,12 @@ use crate::ui::Tab;
 use crate::ui::canvas::{Canvas, Marks};
 use crate::ui::shell::command::Command;
 use crate::ui::widgets::field::text_field;
-use crate::ui::widgets::{card, choice, complaint, excerpt, faint, strong};
+use crate::ui::widgets::{card, chip, choice, complaint, excerpt, faint, problem_picker, strong};
 use crate::words::{counted, listed};
 use crate::workbench::{Action, ImportReport, Preview};
 
 const MOST_LISTED: usize = 200;
+const MOST_OFFERED: usize = 8;
 
 #[derive(Default)]
 pub(super) struct Form {
@@ -44,22 +45,16 @@ impl Form {
         if candidate.is_none_or(|candidate| !candidate.is_fixture) {
             let chosen = hints.problem.or(candidate.map(|candidate| candidate.scene.analysis.case.problem));
             line(ui, "Problem", |ui| {
-                for problem in Problem::all() {
-                    let title = egui::RichText::new(problem.title());
-                    let button = Button::new(if fitting.contains(&problem) || chosen == Some(problem) {
-                        title
-                    } else {
-                        title.weak()
-                    });
-                    if ui
-                        .add(button.selected(chosen == Some(problem)))
-                        .on_hover_text(problem.entry().description)
-                        .clicked()
+                for &problem in fitting.iter().take(MOST_OFFERED) {
+                    if chip(ui, chosen == Some(problem), problem.title()).on_hover_text(problem.full_title()).clicked()
                     {
                         hints.problem = Some(problem);
                     }
                 }
+                let other = chosen.filter(|chosen| !fitting.iter().take(MOST_OFFERED).any(|offered| offered == chosen));
+                hints.problem = problem_picker(ui, "Another problem", other).or(hints.problem);
             });
+            line(ui, "", |ui| faint(ui, chosen.map_or(" ".to_owned(), Problem::full_title)));
             let layouts =
                 Layout::ALL.map(Some).into_iter().zip(["Judge's", "Any tree", "Edge list", "Parents, 0", "Parents, 1"]);
             line(ui, "Layout", |ui| choice(ui, &mut hints.layout, [(None, "Automatic")].into_iter().chain(layouts)));
@@ -70,7 +65,7 @@ impl Form {
         }
         ui.add_space(4.0);
         // Its height is fixed, so that the buttons stay put from one reading to the next.
-        ui.allocate_ui(vec2(ui.available_width(), (ui.content_rect().height() - 330.0).min(340.0)), |ui| {
+        ui.allocate_ui(vec2(ui.available_width(), (ui.content_rect().height() - 380.0).min(340.0)), |ui| {
             card(ui).show(ui, |ui| {
                 ui.set_min_size(ui.available_size());
                 self.reading(ui, preview, turn.cx.bench.hides_answers);
@@ -131,11 +126,9 @@ impl Form {
                 "{} could not be read, or fit more than one problem. Try them as:",
                 counted(paths.len(), "file")
             ));
-            ui.horizontal(|ui| {
-                for problem in Problem::all().filter(|problem| ui.button(problem.title()).clicked()) {
-                    turn.cx.act(Action::ImportAgain(paths.clone(), problem));
-                }
-            });
+            if let Some(problem) = problem_picker(ui, "Choose a problem", None) {
+                turn.cx.act(Action::ImportAgain(paths, problem));
+            }
         }
         card(ui).show(ui, |ui| {
             ScrollArea::vertical().max_height(260.0).auto_shrink([false, true]).show(ui, |ui| {

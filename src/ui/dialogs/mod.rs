@@ -2,6 +2,7 @@
 
 mod details;
 mod files;
+mod gallery;
 mod help;
 mod intake;
 mod new;
@@ -19,7 +20,7 @@ use crate::words::counted;
 use crate::workbench::{Action, ArchiveAction, Workbench};
 
 pub(super) enum Dialog {
-    New(new::Form),
+    New(Box<new::Form>),
     File(files::Form),
     Details(details::Form),
     Prompt(prompt::Form),
@@ -85,7 +86,8 @@ impl Dialogs {
     }
 
     pub(super) fn open(&mut self, dialog: Dialog) {
-        (self.open, self.frames_open) = (Some(dialog), 0);
+        self.open = Some(dialog);
+        self.frames_open = 0;
     }
 
     pub(super) fn is_asking_to_quit(&self) -> bool {
@@ -111,7 +113,8 @@ impl Dialogs {
             self.open(dialog);
         }
         if !self.is_open(cx.bench) {
-            (self.frames_open, self.intake) = Default::default();
+            self.frames_open = 0;
+            self.intake = intake::Form::default();
             return;
         }
         let is_on_button = !ui.text_edit_focused() && ui.memory(|memory| memory.focused().is_some());
@@ -130,10 +133,10 @@ impl Dialogs {
         let frame = egui::Frame::window(ui.style());
         let id = Id::unique(("dialog", kind, bench.preview.is_some()));
         // It hangs from its top, so that its controls stay put when it grows.
-        let height = if matches!(self.open, None | Some(Dialog::New(_) | Dialog::Help(_) | Dialog::Details(_))) {
-            600.0
-        } else {
-            300.0
+        let height = match self.open {
+            Some(Dialog::New(_)) => 780.0,
+            None | Some(Dialog::Help(_) | Dialog::Details(_)) => 600.0,
+            _ => 300.0,
         };
         let top = ((ui.content_rect().height() - height) / 2.0).max(20.0);
         let area = Modal::default_area(id).anchor(egui::Align2::CENTER_TOP, [0.0, top]);

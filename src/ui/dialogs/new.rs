@@ -1,21 +1,25 @@
-//! A new experiment: one node to draw from, or a generated tree.
+//! A new experiment: a problem from the gallery, and one node to draw from, a generated tree or a pasted test.
 
 use std::collections::BTreeMap;
 
-use egui::Ui;
+use egui::{RichText, ScrollArea, Ui, UiBuilder, vec2};
 
+use super::gallery::Gallery;
 use super::{Dialog, Turn, heading, line};
 use crate::position::{Content, FieldInfo, FieldName, Place, Spot, parse_count};
 use crate::stress::{Recipe, Values};
 use crate::tree::{Name, Shape};
 use crate::ui::Tab;
 use crate::ui::shell::command::Command;
+use crate::ui::theme::bold;
 use crate::ui::widgets::field::text_field;
-use crate::ui::widgets::{choice, complaint, faint};
+use crate::ui::widgets::{caption, choice, complaint, excerpt, faint};
+use crate::words::{capitalised, counted};
 use crate::workbench::{Action, ArchiveAction, Workbench};
 use crate::{Case, Error, Experiment, Position, Problem, Tree};
 
 pub(crate) struct Form {
+    gallery: Gallery,
     problem: Problem,
     is_generated: bool,
     shape: Shape,
@@ -32,7 +36,8 @@ impl Dialog {
     pub(crate) fn new_experiment(bench: &Workbench) -> Self {
         let [nodes, largest, cases, seed] =
             [25, 3, 1, bench.snapshot.summaries.len() + 1].map(|number| number.to_string());
-        Self::New(Form {
+        Self::New(Box::new(Form {
+            gallery: Gallery::default(),
             problem: bench.problem(),
             is_generated: false,
             shape: Shape::Uniform,
@@ -42,31 +47,59 @@ impl Dialog {
             cases,
             seed,
             losing_root: String::new(),
-        })
+        }))
     }
-}
-
-pub(super) fn problem_choice(ui: &mut Ui, problem: &mut Problem) {
-    choice(ui, problem, Problem::all().map(|problem| (problem, problem.title())));
 }
 
 impl Form {
     pub(super) fn show(&mut self, ui: &mut Ui, turn: &mut Turn<'_, '_>) {
-        heading(ui, 670.0, "New experiment");
-        line(ui, "Problem", |ui| problem_choice(ui, &mut self.problem));
-        line(ui, "", |ui| faint(ui, self.problem.entry().description));
-        line(ui, "Tree", |ui| choice(ui, &mut self.is_generated, [(false, "Draw it"), (true, "Generate it")]));
-        if self.is_generated {
-            self.recipe_lines(ui);
-        }
+        let window = ui.content_rect().size();
+        heading(ui, (window.x - 80.0).min(1100.0), "New experiment");
+        let (_, body) = ui.allocate_space(vec2(ui.available_width(), (window.y - 190.0).min(640.0)));
+        let (cards, details) = body.split_left_right_at_x(body.right() - 370.0);
+        let mut cards = ui.new_child(UiBuilder::new().max_rect(cards.with_max_x(cards.right() - 16.0)));
+        self.gallery.show(&mut cards, turn, &mut self.problem);
         let action = self.action();
-        if let Err(error) = &action {
-            complaint(ui, error.sentence());
-        }
+        ScrollArea::vertical().id_salt("details").auto_shrink(false).show(
+            &mut ui.new_child(UiBuilder::new().max_rect(details)),
+            |ui| {
+                self.shortcuts(ui, turn);
+                line(ui, "Tree", |ui| choice(ui, &mut self.is_generated, [(false, "Draw it"), (true, "Generate it")]));
+                if self.is_generated {
+                    self.recipe_lines(ui);
+                }
+                action.as_ref().err().into_iter().for_each(|error| complaint(ui, error.sentence()));
+                ui.add_space(6.0);
+                about(ui, self.problem, turn.cx.bench.hides_answers);
+            },
+        );
         if turn.buttons(ui, "Create", action.is_ok()) {
             turn.cx.actions.extend(action);
             turn.cx.commands.push(Command::Show(Tab::Tree));
         }
+    }
+
+    /// The problem's title, and the ways to start that need no form.
+    fn shortcuts(&self, ui: &mut Ui, turn: &mut Turn<'_, '_>) {
+        let entry = self.problem.entry();
+        ui.label(RichText::new(entry.title).font(bold(16.0)));
+        if !entry.link.is_empty() {
+            ui.hyperlink_to(entry.source, entry.link);
+        }
+        ui.horizontal(|ui| {
+            for (label, tab) in [("Open the example", Tab::Tree), ("Stress a solution", Tab::Stress)] {
+                if let Some(example) = entry.example.filter(|_| ui.button(label).clicked()) {
+                    turn.cx.archive(ArchiveAction::AddExamples(vec![example]));
+                    turn.cx.commands.push(Command::Show(tab));
+                    turn.is_done = true;
+                }
+            }
+            if ui.button("Paste a test").on_hover_text("Copy the test first.").clicked() {
+                turn.cx.act(Action::AwaitPaste(self.problem));
+                turn.cx.commands.push(Command::Paste);
+                turn.is_done = true;
+            }
+        });
     }
 
     fn recipe_lines(&mut self, ui: &mut Ui) {
@@ -125,6 +158,25 @@ impl Form {
             recipe.cases = parse_count("the number of cases", &self.cases, 1)? as usize;
         }
         recipe.check().map(|()| Action::Generate(recipe))
+    }
+}
+
+fn about(ui: &mut Ui, problem: Problem, hides_answers: bool) {
+    let (entry, game) = (problem.entry(), problem.game().info());
+    caption(ui, "Rules");
+    ui.label(game.bare_rules());
+    ui.label(entry.description);
+    ui.add_space(4.0);
+    caption(ui, "Input and limits");
+    excerpt(ui, &entry.input.text.replace("; ", "\n"), 8);
+    if entry.limits.cases > 1 {
+        faint(ui, format!("All cases together have at most {}.", counted(entry.limits.total_nodes, "node")));
+    }
+    if !game.idea().is_empty() {
+        let fold = egui::CollapsingHeader::new("Technique and idea")
+            .id_salt((entry.key, hides_answers))
+            .default_open(!hides_answers);
+        fold.show_unindented(ui, |ui| ui.label(format!("{}. {}", capitalised(entry.technique), game.idea())));
     }
 }
 

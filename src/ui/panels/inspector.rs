@@ -24,6 +24,7 @@ const GAP: f32 = 14.0;
 #[derive(Default)]
 pub(crate) struct Inspector {
     moves: Scroller,
+    queries: super::queries::Queries,
     /// Where an expected answer differs from that of an analysis.
     faults: BackgroundCache<(ByIdentity<Arc<Analysis>>, Arc<str>), String>,
     /// The winning move that was clicked, which stays drawn.
@@ -38,11 +39,13 @@ impl Inspector {
                 ui.add_space(6.0);
                 if cx.bench.hides_answers {
                     verdict_card(ui, None, "Answers are hidden", "Work it out, or try the Play tab.");
-                    return values::selected_fields(ui, cx, selection);
+                    values::selected_fields(ui, cx, selection);
+                    return self.queries.show(ui, cx, selection);
                 }
                 verdict(ui, cx, selection);
                 picked(ui, cx, selection);
                 values::selected_fields(ui, cx, selection);
+                self.queries.show(ui, cx, selection);
                 if let Some(analysis) = selection.analysis() {
                     // What is out of date is faded, which keeps the panel still while the next analysis is made.
                     ui.add_enabled_ui(selection.is_current(&analysis), |ui| {
@@ -51,7 +54,8 @@ impl Inspector {
                             self.best_moves(ui, cx, &analysis);
                         }
                         all_roots(ui, selection, &analysis);
-                        self.answer(ui, cx, selection, &analysis);
+                        let whole = selection.whole.as_ref().filter(|_| selection.query.is_some());
+                        self.answer(ui, cx, selection, whole.unwrap_or(&analysis));
                     });
                 }
                 about(ui, cx, selection);
@@ -121,6 +125,9 @@ impl Inspector {
             return faint(ui, if board.ending.is_none() { "None." } else { "None: there is no move at all." });
         }
         caption(ui, &format!("{}s · {}", board.best_kind(), grouped(moves.len())));
+        if board.may_have_other_best_moves() {
+            faint(ui, "Others may win too: the tree is too large to search.");
+        }
         let (palette, height) = (Palette::of(ui), ROW + 4.0);
         let held = self.held.take().filter(|(of, _)| *of == ByIdentity(analysis.clone()));
         let mut held = held.map(|(_, index)| index);

@@ -2,6 +2,7 @@
 
 pub(super) mod header;
 pub(super) mod inspector;
+mod queries;
 pub(super) mod sidebar;
 pub(super) mod status;
 pub(super) mod values;

@@ -140,7 +140,7 @@ impl Command {
             HideAnswers => ("Hide answers", ctrl(Key::H)),
             Help => ("Rules and shortcuts", bare(Key::F1)),
             BruteForce => ("Check by brute force", ctrl(Key::B)),
-            AddExamples => ("Add the examples", None),
+            AddExamples => ("Add all the examples", None),
         }
     }
 

@@ -78,7 +78,7 @@ fn recent_archives(ui: &mut Ui, cx: &mut ViewContext<'_>) {
 pub(crate) fn problems(ui: &mut Ui, cx: &mut ViewContext<'_>) {
     let Some(selection) = &cx.bench.selection else { return faint(ui, "Open an experiment first.") };
     for problem in Problem::all() {
-        if chip(ui, problem == selection.shown.problem, problem.title())
+        if chip(ui, problem == selection.shown.problem, problem.full_title())
             .on_hover_text(problem.entry().description)
             .clicked()
         {

@@ -3,6 +3,7 @@
 pub(super) mod camera;
 pub(super) mod field;
 pub(super) mod scroller;
+pub(super) mod thumbnail;
 
 use egui::text::{LayoutJob, TextWrapping};
 use egui::{
@@ -10,6 +11,7 @@ use egui::{
     Role, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo, vec2,
 };
 
+use crate::Problem;
 use crate::game::Verdict;
 use crate::ui::theme::{Palette, RADIUS, bold, regular};
 
@@ -72,6 +74,23 @@ pub(super) fn picker<T: PartialEq + Copy>(ui: &mut Ui, label: &str, chosen: &mut
         }
     });
     list.response.accessible_name(label);
+}
+
+/// A drop-down list of the built-in problems, each with its judge. Returns the one that has just been chosen.
+pub(super) fn problem_picker(ui: &mut Ui, label: &str, shown: Option<Problem>) -> Option<Problem> {
+    if ui.available_size_before_wrap().x < 150.0 {
+        ui.end_row();
+    }
+    let list = egui::ComboBox::from_id_salt(label)
+        .selected_text(shown.map_or(label, |problem| problem.title()))
+        .height(460.0)
+        .show_ui(ui, |ui| {
+            Problem::all()
+                .filter(|&problem| ui.selectable_label(shown == Some(problem), problem.full_title()).clicked())
+                .last()
+        });
+    list.response.accessible_name(label);
+    list.inner.flatten()
 }
 
 /// The button that Enter stands for.

@@ -117,7 +117,7 @@ impl ArchiveWorker {
         self.refresh()?;
         if are_examples_due {
             if self.snapshot.summaries.is_empty() {
-                self.add_examples()?;
+                self.add_examples(&assets::FIRST_EXAMPLES)?;
             }
             self.archive()?.set_setting(HAS_EXAMPLES, 1)?;
         }
@@ -148,9 +148,10 @@ impl ArchiveWorker {
         if self.snapshot.path == path { Ok(()) } else { Err(Error::new("that archive is no longer open")) }
     }
 
-    pub(super) fn add_examples(&mut self) -> Result<(), Error> {
+    /// Adds those that the archive lacks, and opens the first.
+    pub(super) fn add_examples(&mut self, examples: &[&str]) -> Result<(), Error> {
         // The list shows the newest first.
-        let added = assets::EXAMPLES.iter().rev().map(|text| self.archive()?.add(&Experiment::from_ron(text)?));
+        let added = examples.iter().rev().map(|text| self.archive()?.add(&Experiment::from_ron(text)?));
         let first = added.collect::<Result<Vec<_>, _>>()?.pop();
         self.refresh()?;
         first.map_or(Ok(()), |id| self.open(id))
@@ -177,6 +178,14 @@ impl ArchiveWorker {
             summaries = archive.summaries()?;
         }
         self.seen_version = version;
+        self.snapshot.own_problems.clear();
+        for head in
+            summaries.iter().rev().filter(|summary| !summary.trashed).filter_map(|summary| summary.head.as_ref())
+        {
+            if head.problem.definition().is_some() && !self.snapshot.own_problems.contains(&head.problem) {
+                self.snapshot.own_problems.push(head.problem);
+            }
+        }
         self.snapshot.summaries = Arc::new(summaries.into_iter().map(Arc::new).collect());
         let Some(open) = &self.snapshot.open else { return Ok(()) };
         match self.snapshot.summaries.iter().find(|summary| summary.id == open.summary.id) {

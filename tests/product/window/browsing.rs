@@ -14,6 +14,8 @@ fn search_tag_trash_and_restore() {
     assert_eq!(sandbox.json("list 100%").len(), 2);
 
     user.clicks("Trash")
+        .sees("1 experiment matches")
+        .fills("Search", "no such word")
         .sees("Nothing matches")
         .fills("Search", "")
         .clicks("Show the trash")
@@ -60,7 +62,8 @@ fn a_folder_reports_each_failure_and_ambiguous_files_can_be_retried() {
     sandbox.write("tests/2.in", "2 1\n1 1\n0 0\n");
     let mut user = User::opens(&sandbox);
     user.drops(sandbox.path("tests")).sees("fits several problems").sees("2.in: line 2: edge joins node 1 to itself");
-    user.clicks("Game on Tree")
+    user.clicks("Choose a problem")
+        .clicks("Game on Tree · AtCoder AGC017 D")
         .sees("Added 1 experiment")
         .clicks("Close")
         .sees("The answer that came with the test differs")

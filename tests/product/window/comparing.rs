@@ -35,7 +35,7 @@ fn map_pin_compare_and_adopt() {
     assert_eq!(sandbox.column("history 1", "root"), json!(["1", "2"]));
     user.clicks("Edit")
         .clicks("Change the problem")
-        .clicks("Play on Tree")
+        .clicks("Play on Tree · HDU multi-university 2023, round 1, L")
         .sees("The values run from 0 to 2")
         .sees_no("Range of k");
 }

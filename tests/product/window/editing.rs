@@ -26,7 +26,10 @@ fn paste_solve_edit_and_find_it_all_after_a_restart() {
     );
     user.enters("k", "0").sees("k must be at least 1").enters("k", "2").sees("Grundy value 1");
     user.enters("Root", "2").sees("Second player wins").enters("Root", "3");
-    user.clicks("Root 1: value 1, first player").clicks("Set pile…").enters("Pile", "9").sees("Grundy value 9");
+    user.clicks("Root 1: the first player wins (Grundy value 1)")
+        .clicks("Set pile…")
+        .enters("Pile", "9")
+        .sees("Grundy value 9");
 
     user.restarts(&sandbox).sees("Pasted Christmas Game").sees("Grundy value 9").sees("Saved · revision 5");
     assert_eq!(sandbox.column("history 1", "grundy"), json!([2, 1, 0, 1, 9]));

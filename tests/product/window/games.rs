@@ -47,3 +47,28 @@ fn a_score_is_shown_and_a_worse_move_is_pointed_out() {
     let chaser = user.place_of("Node 1");
     user.clicks_at(chaser).clicks("Step from node 2 to node 1").sees("Score 0").sees("Move 1 was not the best");
 }
+
+#[test]
+fn a_problem_is_found_in_the_gallery_and_its_queries_are_picked_and_edited() {
+    let sandbox = Sandbox::new();
+    let mut user = User::opens(&sandbox);
+    user.clicks("New").types("hangs query").sees("1 problem found").sees("Staircase. ").clicks("Open the example");
+    user.clicks("Query 1: u 4, v 1 NO").sees("Showing the position of query 1").sees("Second player wins");
+    user.enters("v of query 1", "3").sees("Query 1: u 4, v 3 YES").sees("First player wins");
+    user.clicks("Query 3: u 2, v 5 INVALID")
+        .sees("cannot hang from its own subtree")
+        .clicks("Remove the query")
+        .sees("QUERIES · 2");
+    user.clicks("Add a query").sees("Query 3: u 4, v 3 YES").clicks("Hide answers").sees_no("YES");
+    user.clicks("New").sees("Technique and idea").sees_no("Staircase. ").sees_no("STAIRCASE");
+}
+
+#[test]
+fn a_paste_is_offered_as_the_open_problem_first_and_a_folder_is_one_row() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("pack set --problem removing-coins --max-nodes 9");
+    sandbox.ok("import set --problem removing-coins");
+    let mut user = User::opens(&sandbox);
+    user.sees("Open set").sees_no("Open 01-uniform").fills("Search", "agc033").sees("experiments match");
+    user.pastes("3\n1 2\n2 3\n").sees("It fits Removing Coins, Play on Tree, Game on Tree");
+}

@@ -36,6 +36,7 @@ pub(super) fn show(ui: &mut Ui, query: &mut Query, tags: &[String], hides_answer
     ui.data_mut(|data| data.insert_temp(id, is_open));
     if hides_answers {
         query.outcome = None;
+        query.technique = None;
         query.sort = if query.sort == Sort::Share { Sort::Newest } else { query.sort };
     }
     if is_open {
@@ -51,8 +52,13 @@ fn form(ui: &mut Ui, query: &mut Query, tags: &[String], hides_answers: bool) {
     }
     ui.spacing_mut().combo_width = 132.0;
     ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
-    let problems = Problem::all().map(|problem| (Some(problem), problem.title()));
+    let titles: Vec<(Problem, String)> = Problem::all().map(|problem| (problem, problem.full_title())).collect();
+    let problems = titles.iter().map(|(problem, title)| (Some(*problem), title.as_str()));
     line(ui, "Problem", &mut query.problem, &[(None, "Any")].into_iter().chain(problems).collect::<Vec<_>>());
+    if !hides_answers {
+        let techniques = Problem::techniques().into_iter().map(|technique| (Some(technique), technique));
+        line(ui, "Technique", &mut query.technique, &[(None, "Any")].into_iter().chain(techniques).collect::<Vec<_>>());
+    }
     let (chosen, named) = (
         query.tag.clone(),
         tags.iter().take(200).map(|tag| (Some(tag.as_str()), &tag[..tag.floor_char_boundary(200)])),

@@ -9,10 +9,24 @@ use crate::workbench::ByIdentity;
 
 type Summaries = Arc<Vec<Arc<Summary>>>;
 
-/// An experiment, or the heading of a group with its cases that match.
+/// What is folded into one row.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Fold {
+    Folder(String),
+    /// The cases of one file.
+    Group(GroupId),
+}
+
+impl Fold {
+    pub(super) fn of(summary: &Summary) -> Option<Self> {
+        summary.folder.clone().map(Self::Folder).or_else(|| Some(Self::Group(summary.group.as_ref()?.id)))
+    }
+}
+
+/// An experiment, or the heading of a fold with its members that match.
 pub(super) struct Entry {
     pub(super) members: Vec<Arc<Summary>>,
-    pub(super) group: Option<GroupId>,
+    pub(super) group: Option<Fold>,
     pub(super) is_nested: bool,
     pub(super) share: Option<f32>,
     pub(super) differs: bool,
@@ -20,7 +34,7 @@ pub(super) struct Entry {
 }
 
 impl Entry {
-    fn new(members: Vec<Arc<Summary>>, group: Option<GroupId>, is_nested: bool) -> Self {
+    fn new(members: Vec<Arc<Summary>>, group: Option<Fold>, is_nested: bool) -> Self {
         let heads = || members.iter().filter_map(|member| member.head.as_ref());
         let (winning, nodes) = heads()
             .filter_map(|head| Some((head.winning_roots()?, head.nodes)))
@@ -37,7 +51,7 @@ impl Entry {
 
     /// Under its group's heading, a case need not repeat it.
     pub(super) fn short_title(&self) -> String {
-        let group = self.members[0].group.as_ref().filter(|_| self.is_nested);
+        let group = self.members[0].group.as_ref().filter(|_| self.is_nested && self.members[0].folder.is_none());
         let is_default = |group: &&Membership| self.title() == format!("{}, case {}", group.title, group.case);
         group
             .filter(is_default)
@@ -46,14 +60,20 @@ impl Entry {
 
     pub(super) fn title(&self) -> &str {
         let first = &self.members[0];
-        first.group.as_ref().filter(|_| self.group.is_some()).map_or(&first.details.title, |group| &group.title)
+        match (&self.group, &first.group) {
+            (Some(Fold::Folder(name)), _) => name,
+            (Some(Fold::Group(_)), Some(group)) => &group.title,
+            _ => &first.details.title,
+        }
     }
 }
 
 #[derive(Default)]
 pub(super) struct Listing {
-    made_from: Option<(ByIdentity<Summaries>, Query, BTreeSet<GroupId>)>,
+    made_from: Option<(ByIdentity<Summaries>, Query, BTreeSet<Fold>)>,
     pub(super) entries: Vec<Entry>,
+    /// How many experiments are in them.
+    pub(super) matches: usize,
     /// The most used first.
     pub(super) tags: Vec<String>,
     pub(super) trashed: Vec<ExperimentId>,
@@ -61,27 +81,30 @@ pub(super) struct Listing {
 
 impl Listing {
     /// Returns whether anything had changed.
-    pub(super) fn update(&mut self, summaries: &Summaries, query: &Query, unfolded: &BTreeSet<GroupId>) -> bool {
+    pub(super) fn update(&mut self, summaries: &Summaries, query: &Query, unfolded: &BTreeSet<Fold>) -> bool {
         let key = Some((ByIdentity(summaries.clone()), query.clone(), unfolded.clone()));
         if key == self.made_from {
             return false;
         }
         self.made_from = key;
         let selected: Vec<&Arc<Summary>> = query.select(summaries).into_iter().map(|index| &summaries[index]).collect();
-        let mut groups: BTreeMap<GroupId, Vec<Arc<Summary>>> = BTreeMap::new();
+        let mut groups: BTreeMap<Fold, Vec<Arc<Summary>>> = BTreeMap::new();
         for &summary in &selected {
-            summary.group.iter().for_each(|group| groups.entry(group.id).or_default().push(summary.clone()));
+            Fold::of(summary).into_iter().for_each(|fold| groups.entry(fold).or_default().push(summary.clone()));
         }
+        self.matches = selected.len();
         self.entries.clear();
         for summary in selected {
-            let Some(group) = summary.group.as_ref().map(|group| group.id) else {
+            let Some(group) = Fold::of(summary) else {
                 self.entries.push(Entry::new(vec![summary.clone()], None, false));
                 continue;
             };
             // A group stands where its first match would.
             let Some(mut members) = groups.remove(&group) else { continue };
-            members.sort_by_key(|member| member.group.as_ref().map(|group| group.case));
-            self.entries.push(Entry::new(members.clone(), (members.len() > 1).then_some(group), false));
+            members.sort_by_key(|member| {
+                (member.group.as_ref().filter(|_| member.folder.is_none()).map(|group| group.case), member.id)
+            });
+            self.entries.push(Entry::new(members.clone(), (members.len() > 1).then(|| group.clone()), false));
             if members.len() > 1 && unfolded.contains(&group) {
                 self.entries.extend(members.into_iter().map(|member| Entry::new(vec![member], None, true)));
             }
@@ -102,7 +125,7 @@ impl Listing {
 
     /// Its own row or, while that is folded away, its group's.
     pub(super) fn row_of(&self, summary: &Summary) -> Option<usize> {
-        let group = summary.group.as_ref().map(|group| group.id);
+        let group = Fold::of(summary);
         self.index_of(summary.id)
             .or_else(|| self.entries.iter().position(|entry| group.is_some() && entry.group == group))
     }

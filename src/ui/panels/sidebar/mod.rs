@@ -7,10 +7,10 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use egui::{Align, Id, Rect, Shape, Stroke, Ui, vec2};
-use listing::{Entry, Listing};
+use listing::{Entry, Fold, Listing};
 
 use crate::ExperimentId;
-use crate::archive::{GroupId, Query, Summary};
+use crate::archive::{Query, Summary};
 use crate::ui::dialogs::{Dialog, Prompt};
 use crate::ui::shell::command::Command;
 use crate::ui::shell::context::ViewContext;
@@ -29,7 +29,7 @@ const MOST_UNFOLDED_UNASKED: u32 = 12;
 #[derive(Default)]
 pub(crate) struct Sidebar {
     query: Query,
-    unfolded: BTreeSet<GroupId>,
+    unfolded: BTreeSet<Fold>,
     /// Chosen with Ctrl or Shift, to be tagged, exported or trashed together.
     ticked: BTreeSet<ExperimentId>,
     last_clicked: usize,
@@ -50,7 +50,7 @@ impl Sidebar {
                     if is_entered(&text_field(
                         ui,
                         SEARCH_FIELD,
-                        "Title, notes or tag",
+                        "Title, tag or problem",
                         ui.available_width(),
                         &mut self.query.text,
                     )) && let Some(first) = self.listing.ids().next()
@@ -67,9 +67,13 @@ impl Sidebar {
             .frame(padded(4, 0))
             .show_separator_line(false)
             .show(ui, |ui| self.footer(ui, cx));
+        let is_unfiltered =
+            self.query == Query { in_trash: self.query.in_trash, sort: self.query.sort, ..Query::default() };
+        if !is_unfiltered && self.listing.matches > 0 {
+            let verb = if self.listing.matches == 1 { "matches" } else { "match" };
+            padded(12, 0).show(ui, |ui| faint(ui, format!("{} {verb}", counted(self.listing.matches, "experiment"))));
+        }
         if self.listing.entries.is_empty() {
-            let is_unfiltered =
-                self.query == Query { in_trash: self.query.in_trash, sort: self.query.sort, ..Query::default() };
             let text = match is_unfiltered {
                 true if self.query.in_trash => "The trash is empty.",
                 true => "Nothing here yet. Paste a test, or choose New.",
@@ -92,8 +96,9 @@ impl Sidebar {
     fn update(&mut self, cx: &ViewContext<'_>) {
         let open = cx.bench.selection.as_ref().map(|selection| &selection.open.summary);
         let newly_open = open.filter(|open| self.followed != Some(open.id));
-        let group = newly_open.and_then(|open| open.group.as_ref());
-        self.unfolded.extend(group.filter(|group| group.cases <= MOST_UNFOLDED_UNASKED).map(|group| group.id));
+        let group = newly_open.filter(|open| open.folder.is_none()).and_then(|open| open.group.as_ref());
+        self.unfolded
+            .extend(group.filter(|group| group.cases <= MOST_UNFOLDED_UNASKED).map(|group| Fold::Group(group.id)));
         if self.listing.update(&cx.bench.snapshot.summaries, &self.query, &self.unfolded) && !self.ticked.is_empty() {
             self.ticked = self.listing.ids().filter(|id| self.ticked.contains(id)).collect();
         }
@@ -122,9 +127,8 @@ impl Sidebar {
         let (first, open) = (&entry.members[0], cx.bench.selection.as_ref().map(|selection| selection.id()));
         let is_selected = match self.ticked.is_empty() {
             true if entry.group.is_some() => {
-                let open_group =
-                    cx.bench.selection.as_ref().and_then(|selection| selection.open.summary.group.as_ref());
-                open_group.is_some_and(|group| entry.group == Some(group.id) && !self.unfolded.contains(&group.id))
+                let open_fold = cx.bench.selection.as_ref().and_then(|selection| Fold::of(&selection.open.summary));
+                open_fold.is_some_and(|fold| entry.group.as_ref() == Some(&fold) && !self.unfolded.contains(&fold))
             }
             true => open == Some(first.id),
             false => entry.members.iter().all(|member| self.ticked.contains(&member.id)),
@@ -134,10 +138,10 @@ impl Sidebar {
         let id = Id::unique(("entry", first.id, entry.group.is_some()));
         let response =
             list_row(ui, rect, id, is_selected, || format!("Open {}", crate::words::elided(entry.title(), 200)));
-        paint_entry(ui, cx, entry, rect, entry.group.map(|group| self.unfolded.contains(&group)));
+        paint_entry(ui, cx, entry, rect, entry.group.as_ref().map(|group| self.unfolded.contains(group)));
 
         let own = || entry.members.iter().map(|member| member.id);
-        let (group, modifiers) = (entry.group, ui.input(|input| input.modifiers));
+        let (group, modifiers) = (entry.group.clone(), ui.input(|input| input.modifiers));
         egui::Popup::context_menu(&response).style(crate::ui::shell::menu::roomy).show(|ui| {
             let ids = if own().any(|id| self.ticked.contains(&id)) {
                 self.ticked.iter().copied().collect()
@@ -160,7 +164,7 @@ impl Sidebar {
                 }),
             );
             self.ticked = &self.ticked ^ &own().collect();
-        } else if group.is_none_or(|group| !self.unfolded.remove(&group)) {
+        } else if group.as_ref().is_none_or(|group| !self.unfolded.remove(group)) {
             self.unfolded.extend(group);
             self.ticked.clear();
             cx.act(Action::Open(first.id));
@@ -235,6 +239,7 @@ fn paint_entry(ui: &Ui, cx: &ViewContext<'_>, entry: &Entry, rect: Rect, is_unfo
     }
     cell(ui, title, Align::Min, &entry.short_title(), bold(13.0), palette.text);
     let about = entry.members[0].head.as_ref().map_or("It cannot be read".to_owned(), |head| match entry.group {
+        Some(Fold::Folder(_)) => format!("Folder · {}", counted(entry.members.len(), "experiment")),
         Some(_) => format!("{} · {}", head.problem.title(), counted(entry.members.len(), "case")),
         None => head.describe(),
     });

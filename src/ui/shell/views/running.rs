@@ -39,7 +39,7 @@ impl Views {
             Command::Fork => cx.act(Action::Fork),
             Command::BruteForce => cx.act(Action::BruteForce),
             Command::HideAnswers => cx.act(Action::HideAnswers(!cx.bench.hides_answers)),
-            Command::AddExamples => cx.archive(ArchiveAction::AddExamples),
+            Command::AddExamples => cx.archive(ArchiveAction::AddExamples(crate::Problem::all_examples())),
             Command::Show(tab) => self.tab = tab,
             Command::Radial => {
                 self.options.arrangement = if self.options.arrangement == Arrangement::Radial {

@@ -145,10 +145,7 @@ impl PlayTab {
                 ui.label(mistake_in_words(turn, &play.turns[turn].before, &after));
             }
             Panel::bottom("after play").frame(padded(0, 4)).show_separator_line(false).show(ui, |ui| {
-                faint(
-                    ui,
-                    play.start.case.problem.game().info().rules.split_inclusive(". ").take(2).collect::<String>(),
-                );
+                faint(ui, play.start.case.problem.game().info().bare_rules());
                 ui.horizontal(|ui| {
                     if ui
                         .add_enabled(!play.turns.is_empty(), Button::new("Save this position"))
@@ -254,7 +251,7 @@ fn hint(play: &Play, board: &Board) -> Option<String> {
     let Some(reason) = board.reason().filter(|_| play.hints == 1) else { return Some(sentence(board.describe(best))) };
     let place = match best {
         Move::Carry { from, .. } => Some(format!("Look at the pile on node {}. ", play.start.name(from))),
-        Move::At(node) if board.look.moves_cut => {
+        Move::At(node) if board.look.reach != crate::game::Reach::Node => {
             let top = board.setup.rooted.ancestors(node).find(|&above| reason.has(above));
             top.map(|top| format!("Look in the branch of node {}. ", play.start.name(top)))
         }

@@ -68,7 +68,7 @@ impl MoveBar {
                     _ if selected.is_some() => "There is no move with this node.",
                     (_, Some(Move::Step { .. })) => "Choose the node to go to.",
                     (_, Some(Move::Carry { .. })) => "Choose a node to move from.",
-                    _ if board.look.moves_cut => "Choose an edge to cut, or the node below it.",
+                    _ if board.look.reach != crate::game::Reach::Node => "Choose an edge, or the node below it.",
                     _ => "Choose a node.",
                 };
                 return say(ui, advice);

@@ -8,8 +8,8 @@ use table::Table;
 use text_pane::TextPane;
 
 use crate::experiment::Edit;
-use crate::game::Verdict;
-use crate::position::{Place, Spot};
+use crate::game::{Token, Verdict};
+use crate::position::{Content, Place, Spot};
 use crate::tree::{Arrangement, Name};
 use crate::ui::canvas::{Canvas, Marks};
 use crate::ui::dialogs::{Dialog, Prompt};
@@ -114,6 +114,7 @@ impl TreeTab {
             selected: selection.selected.as_ref().and_then(|name| scene.analysis.find(name)),
             pointed: cx.pointed.filter(|_| std::sync::Arc::ptr_eq(&analysis, &scene.analysis)),
             hides_answers: cx.bench.hides_answers,
+            tokens: selection.query.map_or(Vec::new(), |index| query_tokens(&scene.analysis.case.position, index)),
             has_rulers: true,
             can_drag_nodes: true,
             zoom: cx.zoom.take(),
@@ -205,6 +206,17 @@ impl TreeTab {
             }
         });
     }
+}
+
+/// The root needs no flag, as where a query only says where to start.
+fn query_tokens(position: &crate::Position, index: usize) -> Vec<Token> {
+    let fields = position
+        .fields
+        .iter()
+        .filter(|field| field.place == Place::Queries && field.content == Content::Nodes && index < field.len());
+    let tokens: Vec<Token> =
+        fields.map(|field| Token { node: field.node(index), label: field.name, owner: None }).collect();
+    if matches!(tokens[..], [only] if only.node == position.root) { Vec::new() } else { tokens }
 }
 
 fn node_menu(ui: &mut Ui, cx: &mut ViewContext<'_>) {

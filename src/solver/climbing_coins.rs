@@ -1,0 +1,93 @@
+//! Coins that climb one at a time, any distance. Each is a Nim heap of its depth.
+
+use std::hash::Hash;
+
+use super::piles::{self, Piles};
+use super::staircase::passes::xor_of_distances;
+use crate::Error;
+use crate::game::{Aim, Appraisal, GameInfo, Look, Move, MoveRange, Player, Reason, Rules, Setup, Solution, Solver};
+use crate::position::{Amount, FieldInfo, Position};
+use crate::tree::NodeId;
+
+pub(crate) struct ClimbingCoins;
+
+static INFO: GameInfo = GameInfo {
+    fields: &[FieldInfo::PILES],
+    solver: Solver::EveryRoot(|position| Solution::of_grundy(xor_of_distances(position))),
+    aim: Some(with_losing_root),
+    ..GameInfo::new(
+        "Coins that climb",
+        "A move takes one coin to any node above it, on the way to the root. Whoever cannot move loses. A coin is a Nim \
+        heap of its depth, and two on one node cancel, so the value is the xor of the depths of the odd piles.",
+    )
+};
+
+impl Rules for ClimbingCoins {
+    type State = Piles;
+
+    fn info(&self) -> &GameInfo {
+        &INFO
+    }
+
+    fn start(&self, setup: &Setup) -> Piles {
+        piles::of(&setup.position)
+    }
+
+    fn moves(&self, setup: &Setup, piles: &Piles, _: Player) -> impl Iterator<Item = MoveRange> {
+        setup.rooted.order().iter().rev().flat_map(|&node| climbs(setup, piles, node))
+    }
+
+    fn play(&self, _: &Setup, piles: &mut Piles, _: Player, played: Move) {
+        piles::carry(piles, played);
+    }
+
+    fn moves_from(&self, setup: &Setup, piles: &Piles, _: Player, node: NodeId) -> Vec<MoveRange> {
+        climbs(setup, piles, node).collect()
+    }
+
+    fn essence(&self, setup: &Setup, piles: &Piles) -> impl Hash + Eq + use<> {
+        piles::packed(setup.rooted.upward().map(|[node, _]| piles[node]))
+    }
+
+    fn appraise(&self, setup: &Setup, piles: &Piles, mover: Player) -> Option<Appraisal> {
+        let odd = setup.nodes().filter(|&node| piles[node] % 2 == 1);
+        let rule = "Each odd pile counts as its depth: a coin is a Nim heap, and a pair cancels.";
+        let (value, reason) = Reason::of_xor(rule, odd.map(|node| (node, setup.rooted.depth(node).into())));
+        let mut best = Vec::new();
+        let mut path = Vec::new();
+        for (from, depth) in setup.rooted.depth_first() {
+            path.truncate(depth as usize);
+            let target = path.get((Amount::from(depth) ^ value) as usize).filter(|_| piles[from] > 0);
+            best.extend(target.map(|&to| Move::Carry { from, to: Some(to), count: 1 }));
+            path.push(from);
+        }
+        Some(Appraisal::of_grundy(value, mover, best, reason))
+    }
+
+    fn look(&self, _: &Setup, piles: &Piles) -> Look {
+        piles::look(piles)
+    }
+
+    fn position_after(&self, setup: &Setup, piles: &Piles) -> Result<Position, Error> {
+        piles::saved(&setup.position, piles)
+    }
+}
+
+fn climbs(setup: &Setup, piles: &Piles, from: NodeId) -> impl Iterator<Item = MoveRange> {
+    let above = setup.rooted.ancestors(from).skip(1).take(if piles[from] > 0 { usize::MAX } else { 0 });
+    above.map(move |to| Move::Carry { from, to: Some(to), count: 1 }.into())
+}
+
+/// Each bit of the value is cleared by one coin more or less at that depth.
+fn with_losing_root(position: Position, aim: Aim<'_>) -> Result<Position, Error> {
+    let depths = position.tree.distances_from(aim.root);
+    let mut piles = position.piles().to_vec();
+    let mut value = depths.iter().zip(&piles).fold(0, |value, (&depth, &pile)| value ^ (depth * (pile % 2) as u32));
+    for (pile, depth) in piles.iter_mut().zip(depths) {
+        if depth.is_power_of_two() && value & depth != 0 {
+            *pile = pile.checked_sub(1).unwrap_or(1);
+            value ^= depth;
+        }
+    }
+    position.with_piles(piles)
+}

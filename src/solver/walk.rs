@@ -1,0 +1,155 @@
+//! A token that may not return to a node: the game of matchings.
+
+use crate::Error;
+use crate::game::{
+    Aim, Appraisal, GameInfo, Grundy, Look, Move, MoveRange, Player, Reason, RootRole, Rules, Setup, Solution, Solver,
+    Token,
+};
+use crate::position::Position;
+use crate::tree::{NodeId, Random, Rooted, Tree};
+
+pub(crate) struct Walk;
+
+const MOST_NEIGHBOURS: u32 = 20;
+
+static INFO: GameInfo = GameInfo {
+    root: RootRole::Start("The token"),
+    verb: "Step",
+    solver: Solver::EveryRoot(|position| Solution::of_grundy(all_starts(&position.tree))),
+    aim: Some(with_losing_start),
+    hopeless_size: |nodes| (nodes == 2).then_some("with two nodes the first player wins from both"),
+    ..GameInfo::new(
+        "A walk that never returns",
+        "A move takes the token to a neighbour that it has not visited. Whoever cannot move loses. The first player wins \
+        exactly when every largest matching covers the start: they then answer each step along a matched edge.",
+    )
+};
+
+impl Rules for Walk {
+    /// The token's node. It has visited all above it, and can only go down.
+    type State = NodeId;
+
+    fn info(&self) -> &GameInfo {
+        &INFO
+    }
+
+    fn start(&self, setup: &Setup) -> NodeId {
+        setup.position.root
+    }
+
+    fn moves(&self, setup: &Setup, &from: &NodeId, _: Player) -> impl Iterator<Item = MoveRange> {
+        setup.rooted.children(from).iter().map(move |&to| Move::Step { from, to }.into())
+    }
+
+    fn play(&self, _: &Setup, token: &mut NodeId, _: Player, played: Move) {
+        *token = played.target().unwrap_or(*token);
+    }
+
+    fn appraise(&self, setup: &Setup, &from: &NodeId, mover: Player) -> Option<Appraisal> {
+        let rooted = &setup.rooted;
+        let mut options = vec![Options::default(); setup.nodes().len()];
+        for [node, parent] in rooted.upward() {
+            let value = options[node].mex();
+            options[parent].add(value);
+        }
+        let losing_children =
+            |node: NodeId| rooted.children(node).iter().copied().filter(|&child| options[child].mex() == 0);
+        let name = |node: NodeId| setup.position.tree.name(node);
+        let summary = match losing_children(from).next() {
+            Some(partner) => format!(
+                "Every largest matching covers node {}, and this one pairs it with node {}",
+                name(from),
+                name(partner)
+            ),
+            None => format!("This largest matching leaves node {} out", name(from)),
+        };
+        let rule = "Whoever can step along a matched edge wins: each reply arrives at another one.";
+        let reason =
+            Reason::new(rule, summary).with_edges(rooted.subtree(from).filter_map(|node| losing_children(node).next()));
+        let best = losing_children(from).map(|to| Move::Step { from, to }).collect();
+        Some(Appraisal::of_grundy(options[from].mex().into(), mover, best, reason))
+    }
+
+    fn look(&self, setup: &Setup, &token: &NodeId) -> Look {
+        let mut visited = vec![false; setup.nodes().len()];
+        setup.rooted.ancestors(token).skip(1).for_each(|node| visited[node] = true);
+        Look { tokens: vec![Token { node: token, label: "token", owner: None }], ..Look::default() }.with_gone(&visited)
+    }
+
+    fn position_after(&self, setup: &Setup, &token: &NodeId) -> Result<Position, Error> {
+        let mut out_of_reach = vec![true; setup.nodes().len()];
+        setup.rooted.subtree(token).for_each(|node| out_of_reach[node] = false);
+        super::cutting::without_gone(&setup.position.rooted_at(token), &out_of_reach)
+    }
+}
+
+/// The values that a node's steps lead to, a bit each. A value of v takes 2^v nodes, so 32 bits are plenty.
+#[derive(Clone, Copy, Default)]
+struct Options {
+    once: u32,
+    twice: u32,
+}
+
+impl Options {
+    fn add(&mut self, value: u32) {
+        self.twice |= self.once & 1 << value;
+        self.once |= 1 << value;
+    }
+
+    fn mex(self) -> u32 {
+        self.once.trailing_ones()
+    }
+
+    fn mex_without(self, value: u32) -> u32 {
+        (self.once & (self.twice | !(1 << value))).trailing_ones()
+    }
+}
+
+/// # Complexity
+/// O(n).
+fn all_starts(tree: &Tree) -> Vec<Grundy> {
+    let mut options = vec![Options::default(); tree.node_count()];
+    for &[node, parent] in tree.peeled() {
+        let value = options[node].mex();
+        options[parent].add(value);
+    }
+    for &[node, parent] in tree.peeled().iter().rev() {
+        let upward = options[parent].mex_without(options[node].mex());
+        options[node].add(upward);
+    }
+    options.into_iter().map(|options| options.mex().into()).collect()
+}
+
+/// Under a perfect matching every start wins. A leaf is then moved beside another, and each of the two loses.
+fn with_losing_start(mut position: Position, aim: Aim<'_>) -> Result<Position, Error> {
+    let losing = |tree: &Tree| all_starts(tree).iter().position(|&value| value == 0).map(NodeId::new);
+    if let (None, &[[leaf, _], [_, parent], ..]) = (losing(&position.tree), position.tree.peeled()) {
+        position = position.rooted_at(parent).with_parent(leaf, parent)?.rooted_at(position.root);
+    }
+    position.with_names_swapped(aim.root, losing(&position.tree).unwrap_or(aim.root))
+}
+
+pub(crate) fn has_crowded_node(position: &Position) -> bool {
+    let mut degrees = vec![0; position.tree.node_count()];
+    position.tree.edges().as_flattened().iter().for_each(|&end| degrees[end] += 1);
+    degrees.into_iter().any(|degree| degree > MOST_NEIGHBOURS)
+}
+
+/// A node whose parent has no room hangs from the first node that has.
+pub(crate) fn thin_out(position: Position, _: &mut Random) -> Result<Position, Error> {
+    let rooted = Rooted::new(&position.tree, position.root);
+    let mut children = vec![0; position.tree.node_count()];
+    let mut parents = position.tree.parents(position.root);
+    let mut first_with_room = 0;
+    for [node, _] in rooted.upward().rev() {
+        while children[parents[node]] + 1 >= MOST_NEIGHBOURS {
+            parents[node] = rooted.order()[first_with_room];
+            first_with_room += usize::from(children[parents[node]] + 1 >= MOST_NEIGHBOURS);
+        }
+        children[parents[node]] += 1;
+    }
+    let rehung = |&edge: &[NodeId; 2]| {
+        edge.map(|end| if end == rooted.lower_end(edge) { end } else { parents[rooted.lower_end(edge)] })
+    };
+    position.with_edges(position.tree.edges().iter().map(rehung).collect())
+}
