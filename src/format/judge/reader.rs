@@ -112,16 +112,21 @@ impl<'a> Reader<'a> {
         }
         let (Some(token), Some(last)) = (self.scanner.peek(), cases.last()) else { return Ok(None) };
         self.scanner.refuse_ellipsis(&token)?;
-        let names_a_node = Name::parse(&token.text())
-            .is_ok_and(|name| last.names.as_ref().is_some_and(|names| names.find(&name).is_some()));
+        
         let has_words = token.is_comment() || self.scanner.from(token.start).line().contains(char::is_alphabetic);
-        if token.gap.line_break && is_heading(self.scanner) && has_words && !names_a_node {
+        if token.gap.line_break && is_heading(self.scanner) && has_words && !self.is_at_a_node(last) {
             let (line, heading) = (self.scanner.line_of(token.start), self.scanner.quote(token.start));
             return Ok(Some(format!("The test ends above line {line} ({heading}); the rest is left out.")));
         }
         let read = if has_count { counted(cases.len(), "case") } else { counted(last.last.0, last.last.1) };
         let rest = if token.is_number() { "numbers".to_owned() } else { self.scanner.quote(token.start) };
         Err(self.scanner.error_at(token.start, format!("{rest} left over after {read}")))
+    }
+
+    /// A word that names a node is no heading.
+    fn is_at_a_node(&self, case: &Unchecked<'_>) -> bool {
+        let name = { self.scanner }.field().and_then(|token| Name::parse(&token.text()).ok());
+        name.zip(case.names.as_ref()).is_some_and(|(name, names)| names.find(&name).is_some())
     }
 
     fn case(&mut self) -> Result<Unchecked<'a>, Error> {
@@ -179,7 +184,7 @@ impl<'a> Reader<'a> {
             }
             PartKind::Queries => {
                 for query in 0..case.queries {
-                    if self.has_ended() {
+                    if self.has_ended() && !self.is_at_a_node(case) {
                         return Err(too_few(case.queries, "query", query));
                     }
                     (first_column..case.columns.len()).try_for_each(|column| self.value(column, case))?;

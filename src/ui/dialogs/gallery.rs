@@ -60,7 +60,7 @@ impl Gallery {
                             strip.min + vec2(width * index as f32, 0.0),
                             vec2(width - 6.0, CARD_HEIGHT),
                         );
-                        if turn.is_new && problem == *chosen {
+                        if turn.is_new && !ui.is_sizing_pass() && problem == *chosen {
                             ui.scroll_to_rect_animation(rect, None, egui::style::ScrollAnimation::none());
                         }
                         self.card(ui, rect, problem, chosen);

@@ -53,9 +53,9 @@ pub(crate) fn game_fields(ui: &mut Ui, cx: &mut ViewContext<'_>, selection: &Sel
         }
     };
     let label = match problem.game().info().root {
-        RootRole::Start(whose) => format!("Root · {} starts here", whose.replace("The ", "the ")),
+        RootRole::Start(whose) => format!("Root · {}", whose.replace("The ", "the ")),
         RootRole::Anchor => "Root".to_owned(),
-        RootRole::Irrelevant => "Root · only for the drawing".to_owned(),
+        RootRole::Irrelevant => "Root of the drawing".to_owned(),
     };
     split_row(ui, cx, field, |ui, _| ui.add(Label::new(RichText::new(label).weak()).truncate()));
     for info in problem.fields_at(Place::Game).filter(|info| info.content == Content::Nodes) {
