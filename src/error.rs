@@ -8,13 +8,15 @@ use crate::tree::TreeError;
 /// What went wrong, in words fit to show to a user.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error {
-    message: String,
+    message: Box<str>,
     line: Option<usize>,
     /// What the message is about, such as a file.
-    subject: Option<String>,
+    subject: Option<Box<str>>,
     kind: ErrorKind,
     /// Advice about flags, which the window leaves out.
     flag_advice: Option<&'static str>,
+    /// Shown below it, such as what a compiler said.
+    lines: Box<[String]>,
 }
 
 /// The few distinctions that the program itself acts on.
@@ -32,6 +34,15 @@ pub(crate) enum ErrorKind {
     Cancelled,
     /// It will be no smaller the next time, so this is worth storing.
     TooLargeToSearch,
+    /// A problem file has run out of time or memory in one call.
+    TooSlow,
+    /// A mistake in a problem file.
+    InProblemFile,
+    /// A problem file that the user has not agreed to run.
+    Untrusted,
+    NoPython,
+    /// The problem has no winner to find, or no answer of its own.
+    NoGame,
     Other,
 }
 
@@ -42,7 +53,14 @@ impl Error {
     }
 
     pub(crate) fn new(message: impl fmt::Display) -> Self {
-        Self { message: message.to_string(), line: None, subject: None, kind: ErrorKind::Other, flag_advice: None }
+        Self {
+            message: message.to_string().into(),
+            line: None,
+            subject: None,
+            kind: ErrorKind::Other,
+            flag_advice: None,
+            lines: Box::default(),
+        }
     }
 
     pub(crate) fn cancelled() -> Self {
@@ -58,7 +76,12 @@ impl Error {
             Some(inner) => format!("{subject}: {inner}"),
             None => subject.to_string(),
         };
-        Self { subject: Some(subject), ..self }
+        Self { subject: Some(subject.into()), ..self }
+    }
+
+    /// For where it is shown beside what it is about.
+    pub(crate) fn without_subject(self) -> Self {
+        Self { subject: None, ..self }
     }
 
     pub(crate) fn in_file(self, path: &Path) -> Self {
@@ -70,12 +93,21 @@ impl Error {
         if advice.is_empty() {
             self
         } else {
-            Self { message: format!("{}. {advice}", self.message.trim_end_matches('.')), ..self }
+            Self { message: format!("{}. {advice}", self.message.trim_end_matches('.')).into(), ..self }
         }
     }
 
     pub(crate) fn with_flag_advice(self, advice: &'static str) -> Self {
         Self { flag_advice: Some(advice), ..self }
+    }
+
+    pub(crate) fn with_lines(self, more: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        let more = more.into_iter().map(|line| crate::words::one_line(&crate::words::elided(line.as_ref(), 300)));
+        Self { lines: self.lines.iter().cloned().chain(more).collect(), ..self }
+    }
+
+    pub(crate) fn lines(&self) -> &[String] {
+        &self.lines
     }
 
     /// As the window shows it.
@@ -89,6 +121,16 @@ impl Error {
 
     pub(crate) fn is_past_a_limit(&self) -> bool {
         self.kind == ErrorKind::PastALimit
+    }
+
+    /// Whether a smaller position would be within reach.
+    pub(crate) fn is_out_of_reach(&self) -> bool {
+        matches!(self.kind, ErrorKind::TooLargeToSearch | ErrorKind::TooSlow)
+    }
+
+    /// Whether trying again would come to the same.
+    pub(crate) fn is_lasting(&self) -> bool {
+        matches!(self.kind, ErrorKind::TooLargeToSearch | ErrorKind::NoGame)
     }
 
     pub(crate) fn kind(&self) -> ErrorKind {

@@ -21,7 +21,11 @@ impl Progress {
     }
 
     pub(crate) fn advance(&self) {
-        self.0.done.fetch_add(1, Relaxed);
+        self.advance_by(1);
+    }
+
+    pub(crate) fn advance_by(&self, steps: usize) {
+        self.0.done.fetch_add(steps, Relaxed);
     }
 
     pub(crate) fn done(&self) -> usize {

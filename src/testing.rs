@@ -6,6 +6,9 @@ use crate::position::{Amount, Cell, Content, K, PILE, Place, Position, Setting, 
 use crate::tree::{Edge, Name, Names, NodeId, Random, Shape, Tree};
 use crate::{Case, Problem};
 
+#[path = "../tests/product/tools.rs"]
+pub(crate) mod tools;
+
 pub(crate) fn random_tree(random: &mut Random, most_nodes: usize) -> Tree {
     let count = random.size(1..=most_nodes);
     let mut edges = random.pick(&Shape::ALL).edges(count, random);

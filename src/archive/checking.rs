@@ -1,5 +1,7 @@
 //! Holding what is stored against a fresh solve.
 
+use std::collections::BTreeSet;
+
 use rusqlite::{Connection, params};
 
 use super::results::{solver_version, stored_solution};
@@ -18,6 +20,8 @@ pub(crate) struct Findings {
     pub(crate) damage: Vec<String>,
     /// Expected answers that are not ours. They are stored soundly.
     pub(crate) differing_answers: Vec<String>,
+    /// Why results could not be worked out again, each cause once.
+    pub(crate) obstacles: BTreeSet<String>,
 }
 
 impl Archive {
@@ -57,6 +61,7 @@ fn check_experiment(db: &Connection, id: ExperimentId, findings: &mut Findings) 
         let placed = |fault: &str| format!("experiment {id}: revision {number}: {fault}");
         findings.differing_answers.extend(revision.differing_answer(case).as_deref().map(placed));
         findings.damage.extend(revision.wrong_claim(case).as_deref().map(placed));
+        findings.obstacles.extend(revision.obstacle(case).map(|cause| cause.to_string()));
         let columns = listed.next().map(|row| (row.problem, row.nodes, row.k, row.root));
         if !case.problem.is_unknown()
             && columns

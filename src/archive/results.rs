@@ -6,7 +6,7 @@ use super::encoding::{decode_solution, encode_solution};
 use super::problems::problem_with_key;
 use super::revisions::{load_case, row_id};
 use super::{Archive, ExperimentId};
-use crate::error::ErrorKind;
+
 use crate::experiment::{RevisionNumber, Tally};
 use crate::format::StoredOutcome;
 use crate::game::{Detail, Effort, Solution};
@@ -35,7 +35,7 @@ impl ResultColumns {
         let solver_version = Some(solver_version(case.problem));
         let Some(tally) = Tally::of(case, solution) else {
             // Any other cause may be gone the next time.
-            let lasting = solution.fault().filter(|fault| fault.kind() == ErrorKind::TooLargeToSearch);
+            let lasting = solution.fault().filter(|fault| fault.is_lasting());
             return lasting.map_or_else(Self::default, |fault| Self {
                 solver_version,
                 unsolved: Some(fault.sentence()),
@@ -102,7 +102,7 @@ impl Archive {
         let mut faults = Vec::new();
         for Pending { number, .. } in self.pending(Some(id))? {
             let case = self.read(|db| load_case(db, id, number))?.with_effort(effort.clone());
-            faults.extend(case.solution().fault().cloned());
+            faults.extend(case.fault());
             let answer = if self.expected_answers(id, number)?.is_empty() { None } else { case.try_answer().ok() };
             self.store_result(id, number, &case, answer.as_deref())?;
         }

@@ -26,7 +26,9 @@ fn refresh(archive: &mut Archive, only: Option<ExperimentId>) {
 
 fn verdict(revision: &RevisionSummary) -> String {
     let outcome = revision.outcome();
-    if !outcome.is_known() {
+    if !revision.problem.is_game() {
+        return "no game".to_owned();
+    } else if !outcome.is_known() {
         return revision.unsolved.as_ref().map_or("not solved", |_| "too large to solve").to_owned();
     }
     let all = |winning: usize| format!("; first at {} of {}", grouped(winning), counted(revision.nodes, "root"));
@@ -79,12 +81,15 @@ pub(super) fn edit(
     effort: Effort,
     out: &mut dyn Write,
 ) -> Result<(), Error> {
+    let new_problem = edit.problem.as_ref().map(|problem| problem.load(&effort)).transpose()?;
     let change = |head: &Case| {
+        let problem = new_problem.unwrap_or(head.problem);
         let piles = edit.pile.into_iter().map(|(node, pile)| Edit::Set(Setting::number(PILE, Spot::Node(node), pile)));
-        let mut edits = Vec::from_iter(Assignment::of_k(&edit.k).map(|k| k.edit(head.problem)).transpose()?);
+        let mut edits = Vec::from_iter(new_problem.map(Edit::SetProblem));
+        edits.extend(Assignment::of_k(&edit.k).map(|k| k.edit(problem)).transpose()?);
         edits.extend(edit.root.map(Edit::SetRoot));
         edits.extend(piles);
-        edits.extend(edit.set.iter().map(|assignment| assignment.edit(head.problem)).collect::<Result<Vec<_>, _>>()?);
+        edits.extend(edit.set.iter().map(|assignment| assignment.edit(problem)).collect::<Result<Vec<_>, _>>()?);
         edits.extend(edit.add_leaf.into_iter().map(Edit::AddLeaf));
         edits.extend(edit.remove.into_iter().map(Edit::Remove));
         edits.extend(edit.moves.into_iter().map(|(node, parent)| Edit::Move { node, parent }));
@@ -101,8 +106,11 @@ pub(super) fn edit(
         // The edit is safe by now, whatever becomes of the search.
         out.flush()?;
         [before, case] = [before, case].map(|case| case.with_effort(effort.clone()));
-        case.solution().fault().into_iter().for_each(|fault| note(format!("It is saved, but not solved: {fault}")));
+        case.fault().into_iter().for_each(|fault| note(format!("It is saved, but not solved: {fault}")));
         archive.store_result(edit.id, appended.number, &case, None)?;
+    }
+    if !case.is_game() {
+        return Ok(());
     }
     writeln!(out, "Before: {}\nAfter:  {}", standing(&before), standing(&case))?;
     note_cases("", std::slice::from_ref(&case), Case::frame_notes);

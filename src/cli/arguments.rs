@@ -1,6 +1,5 @@
 //! Names, flags and help. Scripts rely on the names to the letter: add freely, rename nothing.
 
-use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -8,13 +7,16 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
 
 use super::assignment::Assignment;
+use super::generating::{Gen, Pack};
+use super::problem_name::{ProblemName, ProblemParser};
+use super::stressing::{GridFlags, Stress};
 use crate::archive::Reference;
 use crate::format::{Format, Hints, Layout};
 use crate::game::Effort;
 use crate::position::{Amount, FieldInfo};
-use crate::stress::{StackSize, StressConfig};
-use crate::tree::{Name, Shape};
-use crate::{Error, ExperimentId, Problem};
+use crate::stress::JudgeConfig;
+use crate::tree::Name;
+use crate::{Error, ExperimentId};
 
 /// An archive and workbench for games on trees. Without a command, it opens the window.
 #[derive(Parser)]
@@ -25,14 +27,20 @@ pub(super) struct Arguments {
     #[arg(value_name = "FILE")]
     pub(super) files: Vec<PathBuf>,
     /// The problem of those files
-    #[arg(long, value_name = "P", value_parser = problem(), ignore_case = true)]
-    pub(super) problem: Option<Problem>,
+    #[arg(long, value_name = "P", value_parser = ProblemParser)]
+    pub(super) problem: Option<ProblemName>,
     /// The archive to use [default: in the platform's data folder]
     #[arg(long, value_name = "FILE", global = true, env = "NIMGROVE_ARCHIVE", value_parser = any_path())]
     pub(super) archive: Option<PathBuf>,
     /// The most states that one search may visit
     #[arg(long, value_name = "N", global = true, default_value_t = Effort::DEFAULT_MAX_STATES as u32, value_parser = clap::value_parser!(u32).range(1..))]
     pub(super) max_states: u32,
+    /// The longest that one call of a problem file may take [default: 10, and 30 for an answer]
+    #[arg(long, value_name = "SECONDS", global = true, value_parser = JudgeConfig::parse_seconds)]
+    pub(super) max_seconds: Option<Duration>,
+    /// Agree to run the problem files that come inside fixtures and archives
+    #[arg(long, global = true)]
+    pub(super) trust: bool,
     #[command(subcommand)]
     pub(super) command: Option<Command>,
 }
@@ -106,8 +114,21 @@ pub(super) enum Command {
     #[command(after_help = "Example:\n  nimgrove pack tests/ --problem game-on-tree")]
     Pack(Pack),
     /// Find the smallest test that breaks a program
-    #[command(after_help = "Example:\n  nimgrove stress --problem christmas-game --out small.in -- ./solution")]
+    #[command(after_help = "Example:\n  nimgrove stress --problem christmas-game --out small.in -- ./solution\n  \
+        nimgrove stress --input 'n:2..2e5; edges(w:1..1e9)' --against brute.py -- fast.cpp")]
     Stress(Stress),
+    /// Run several solutions over a folder of tests, and show which survive
+    #[command(after_help = "Example:\n  nimgrove grid tests/ slow.cpp wrong.py --problem game-on-tree --break")]
+    Grid(GridFlags),
+    /// Solve every small position of a game
+    #[command(after_help = "Example:\n  nimgrove table --problem game-on-tree --nodes 1..10 --summary")]
+    Table(super::lab::Table),
+    /// Find the smallest position on which a guess is wrong
+    #[command(after_help = "Example:\n  nimgrove check --problem game-on-tree --guess guess.py")]
+    Check(super::lab::CheckFlags),
+    /// Search for a short rule that fits a game's small positions
+    #[command(after_help = "Example:\n  nimgrove suggest --problem removing-coins --out guess.py")]
+    Suggest(super::lab::Suggest),
     /// List the built-in problems, with their input specs
     #[command(after_help = "Example:\n  nimgrove problems --json")]
     Problems {
@@ -130,17 +151,18 @@ pub(super) enum Command {
 
 #[derive(Args)]
 pub(super) struct ReadAs {
-    /// The judge's problem [default: the only one that fits]
-    #[arg(long, value_name = "P", value_parser = problem(), ignore_case = true)]
-    problem: Option<Problem>,
+    /// A problem's name, or a .py file [default: the only one that fits]
+    #[arg(long, value_name = "P", value_parser = ProblemParser)]
+    problem: Option<ProblemName>,
     /// How the tree is written [default: the judge's layout or, in a game without fields, any notation for a tree]
     #[arg(long, value_name = "L", value_parser = one_of(Layout::ALL.to_vec(), Layout::name), ignore_case = true)]
     layout: Option<Layout>,
 }
 
 impl ReadAs {
-    pub(super) fn hints(&self) -> Hints {
-        Hints { problem: self.problem, layout: self.layout }
+    pub(super) fn hints(&self, effort: &Effort) -> Result<Hints, Error> {
+        let problem = self.problem.as_ref().map(|problem| problem.load(effort)).transpose()?;
+        Ok(Hints { problem, layout: self.layout })
     }
 }
 
@@ -225,6 +247,9 @@ pub(super) struct Export {
 pub(super) struct Edit {
     /// The experiment's number
     pub(super) id: ExperimentId,
+    /// Change the problem, or with a .py file its rules
+    #[arg(long, value_name = "P", value_parser = ProblemParser)]
+    pub(super) problem: Option<ProblemName>,
     /// Set k
     #[arg(long, allow_negative_numbers = true)]
     pub(super) k: Option<String>,
@@ -254,91 +279,8 @@ pub(super) struct Verify {
     #[arg(value_name = "PATH")]
     pub(super) paths: Vec<PathBuf>,
     /// The problem of the tests [default: the only one that fits]
-    #[arg(long, value_name = "P", value_parser = problem(), ignore_case = true)]
-    pub(super) problem: Option<Problem>,
-}
-
-#[derive(Args)]
-pub(super) struct Gen {
-    /// The judge's problem
-    #[arg(long, value_name = "P", value_parser = problem(), ignore_case = true)]
-    pub(super) problem: Problem,
-    /// Names and edges are shuffled in every shape
-    #[arg(long, value_name = "S", value_parser = one_of(Shape::ALL.to_vec(), Shape::name), ignore_case = true)]
-    pub(super) shape: Shape,
-    /// The number of nodes in each case
-    #[arg(long, value_name = "N")]
-    pub(super) nodes: usize,
-    /// [default: 1]
-    #[arg(long, allow_negative_numbers = true)]
-    pub(super) k: Option<String>,
-    /// Set a field of the game [default: a number's lowest value, and a random node]
-    #[arg(long, value_name = "NAME=VALUE")]
-    pub(super) set: Vec<Assignment>,
-    /// Piles, and other values on nodes, edges and queries, are drawn up to this [default: 3 above their least]
-    #[arg(long, visible_alias = "max-value", value_name = "M", value_parser = parse_pile, allow_negative_numbers = true)]
-    pub(super) max_pile: Option<Amount>,
-    /// The number of queries in each case, where the problem has any [default: as many as nodes]
-    #[arg(long, value_name = "Q")]
-    pub(super) queries: Option<usize>,
-    /// The number of cases, where the problem has several
-    #[arg(long, value_name = "T", default_value_t = 1)]
-    pub(super) cases: usize,
-    /// The same seed gives the same test, in every release
-    #[arg(long, value_name = "S", default_value_t = 1)]
-    pub(super) seed: u64,
-    /// Make the second player win at this root
-    #[arg(long, value_name = "R", value_parser = Name::parse)]
-    pub(super) losing_root: Option<Name>,
-}
-
-#[derive(Args)]
-pub(super) struct Pack {
-    /// It is made if it does not exist
-    pub(super) folder: PathBuf,
-    /// The judge's problem
-    #[arg(long, value_name = "P", value_parser = problem(), ignore_case = true)]
-    pub(super) problem: Problem,
-    /// The same seed gives the same pack
-    #[arg(long, value_name = "S", default_value_t = 1)]
-    pub(super) seed: u64,
-    /// Keep to trees of this size [default: the judge's limit]
-    #[arg(long, value_name = "N")]
-    pub(super) max_nodes: Option<usize>,
-}
-
-#[derive(Args)]
-pub(super) struct Stress {
-    /// The judge's problem
-    #[arg(long, value_name = "P", value_parser = problem(), ignore_case = true)]
-    pub(super) problem: Problem,
-    /// How many tests to try
-    #[arg(long, value_name = "N", default_value_t = StressConfig::DEFAULT_RUNS as u32, value_parser = clap::value_parser!(u32).range(1..))]
-    pub(super) runs: u32,
-    /// The same seed and number of runs find the same failure
-    #[arg(long, value_name = "S", default_value_t = 1)]
-    pub(super) seed: u64,
-    /// The time allowed for one test [default: 5]
-    #[arg(long, value_name = "SECONDS", value_parser = StressConfig::parse_seconds)]
-    pub(super) timeout: Option<Duration>,
-    /// The time allowed for shrinking [default: 10]
-    #[arg(long, value_name = "SECONDS", value_parser = StressConfig::parse_seconds)]
-    pub(super) shrink_time: Option<Duration>,
-    /// The program's stack, in megabytes [default: 256]
-    #[arg(long, value_name = "MB")]
-    pub(super) stack: Option<StackSize>,
-    /// Keep to trees of this size [default: the judge's limit]
-    #[arg(long, value_name = "N")]
-    pub(super) max_nodes: Option<usize>,
-    /// Write the failing test to this file
-    #[arg(long, value_name = "FILE")]
-    pub(super) out: Option<PathBuf>,
-    /// Add the failing test to the archive
-    #[arg(long)]
-    pub(super) save: bool,
-    /// The program and its arguments, run with no shell
-    #[arg(last = true, required = true)]
-    pub(super) command: Vec<OsString>,
+    #[arg(long, value_name = "P", value_parser = ProblemParser)]
+    pub(super) problem: Option<ProblemName>,
 }
 
 /// An empty `NIMGROVE_ARCHIVE` means the default, so it must get through.
@@ -346,11 +288,7 @@ fn any_path() -> impl TypedValueParser<Value = PathBuf> {
     clap::builder::OsStringValueParser::new().map(PathBuf::from)
 }
 
-fn problem() -> impl TypedValueParser<Value = Problem> {
-    one_of(Problem::all().collect(), Problem::name)
-}
-
-fn one_of<T: Copy + Send + Sync + 'static>(
+pub(super) fn one_of<T: Copy + Send + Sync + 'static>(
     all: Vec<T>,
     name: fn(T) -> &'static str,
 ) -> impl TypedValueParser<Value = T> {
@@ -365,6 +303,6 @@ fn pair<T>(text: &str, parse: fn(&str) -> Result<T, Error>) -> Result<(Name, T),
     Ok((Name::parse(node)?, parse(value)?))
 }
 
-fn parse_pile(text: &str) -> Result<Amount, Error> {
+pub(super) fn parse_pile(text: &str) -> Result<Amount, Error> {
     FieldInfo::PILES.parse(text)
 }

@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::Status;
 use crate::error::ErrorKind;
 use crate::progress::Progress;
-use crate::words::{counted, one_line};
+use crate::words::{counted, elided, one_line};
 use crate::{Case, Error};
 
 /// Where standard error is closed there is nobody left to tell.
@@ -20,8 +20,17 @@ pub(super) fn note(message: impl Display) {
     tell("note", message);
 }
 
+pub(super) fn note_printed(printed: &str) {
+    const MOST_LINES: usize = 20;
+    printed.lines().take(MOST_LINES).for_each(|line| note(format!("The problem file printed: {line}")));
+    if printed.lines().nth(MOST_LINES).is_some() {
+        note("It printed more, which is left out.");
+    }
+}
+
 pub(super) fn report(error: &Error) -> Status {
     tell("error", error);
+    error.lines().iter().for_each(|line| drop(writeln!(std::io::stderr(), "{line}")));
     Status::Failed
 }
 
@@ -77,6 +86,23 @@ pub(super) fn exit_with_usage(error: &clap::Error) -> ! {
     error.exit()
 }
 
+/// Under a heading, and cut short if it is long.
+pub(super) fn show_text(out: &mut dyn Write, heading: &str, text: &str) -> Result<(), Error> {
+    const MOST_SHOWN: usize = 4000;
+    if heading == "Test" && text.len() > MOST_SHOWN {
+        note("The test is too long to show whole; --out FILE writes it.");
+    }
+    writeln!(out, "\n{heading}:")?;
+    Ok(elided(text, MOST_SHOWN).lines().try_for_each(|line| writeln!(out, "{}", one_line(line)))?)
+}
+
+pub(super) fn cancelled_by_interrupt() -> Result<Progress, Error> {
+    let progress = Progress::default();
+    let shared = progress.clone();
+    crate::signals::on_interrupt(move || shared.cancel())?;
+    Ok(progress)
+}
+
 /// Shows a bar while `work` runs, if standard error is a terminal and the work is not over at once.
 pub(super) fn with_bar<T>(unit: &str, progress: &Progress, work: impl FnOnce() -> T) -> T {
     let (running, ended) = mpsc::channel::<()>();
@@ -85,7 +111,7 @@ pub(super) fn with_bar<T>(unit: &str, progress: &Progress, work: impl FnOnce() -
             let bar = indicatif::ProgressBar::no_length();
             while ended.recv_timeout(Duration::from_millis(200)) == Err(RecvTimeoutError::Timeout) {
                 let (done, total) = (progress.done() as u64, progress.total() as u64);
-                let template = if total == 0 { "{spinner} shrinking" } else { "{bar:30} {pos}/{len} {msg}" };
+                let template = if total == 0 { "{spinner} working" } else { "{bar:30} {pos}/{len} {msg}" };
                 bar.set_style(indicatif::ProgressStyle::with_template(template).unwrap_or_else(|_| bar.style()));
                 bar.set_length(total);
                 bar.set_position(done);

@@ -5,19 +5,26 @@ mod arguments;
 mod assignment;
 mod console;
 mod desktop;
+mod generating;
+mod judging;
+mod lab;
+mod problem_name;
 mod solving;
 mod stressing;
 mod transfer;
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use arguments::{Arguments, Command};
 use clap::Parser;
+use problem_name::ProblemName;
 
 use crate::error::ErrorKind;
 use crate::game::Effort;
+use crate::problem::script;
+use crate::workbench::Startup;
 use crate::{Archive, Error};
 
 /// How a command ended, the worst last.
@@ -33,7 +40,13 @@ enum Status {
 pub fn run_command_line() -> ExitCode {
     let mut out = std::io::BufWriter::with_capacity(1 << 16, std::io::stdout());
     let arguments = Arguments::try_parse().unwrap_or_else(|error| console::exit_with_usage(&error));
+    script::remember_trust();
+    if arguments.trust {
+        script::trust_every_source();
+    }
     let outcome = dispatch(arguments, &mut out);
+    script::stop_workers();
+    script::take_all_printed().for_each(|printed| console::note_printed(&printed));
     let flushed = console::despite_closed_pipe(out.flush().map_err(Error::from));
     let status = match outcome.and_then(|status| flushed.map(|()| status)) {
         Ok(status) => status,
@@ -45,20 +58,28 @@ pub fn run_command_line() -> ExitCode {
 
 fn dispatch(arguments: Arguments, out: &mut dyn Write) -> Result<Status, Error> {
     let place = ArchivePlace(arguments.archive.filter(|path| !path.as_os_str().is_empty()));
+    let effort =
+        Effort { max_states: arguments.max_states as usize, call_time: arguments.max_seconds, ..Effort::default() };
     let Some(command) = arguments.command else {
-        return crate::ui::open_window(place.0, arguments.files, arguments.problem).map(|()| Status::Done);
+        let problem = arguments.problem.as_ref().map(|problem| problem.load(&effort)).transpose()?;
+        let rules = arguments.problem.as_ref().and_then(ProblemName::path).map(Path::to_owned);
+        return crate::ui::open_window(place.0, Startup { files: arguments.files, problem, rules })
+            .map(|()| Status::Done);
     };
     if let Some(file) = arguments.files.first() {
         return Err(Error::new("a file goes after its command").in_file(file));
     } else if arguments.problem.is_some() {
         return Err(Error::new("--problem goes after its command"));
     }
-    let effort = Effort { max_states: arguments.max_states as usize, ..Effort::default() };
+
     match command {
         Command::Import(import) => return transfer::import(&import, &place, &effort, out),
         Command::Export(export) => return transfer::export(&export, &place, out),
-        Command::Verify(verify) => return transfer::verify(&verify, &place, out),
-        Command::Stress(stress) => return stressing::stress(stress, &place, out),
+        Command::Verify(verify) => return transfer::verify(&verify, &place, &effort, out),
+        Command::Stress(stress) => return stressing::stress(stress, &place, effort, out),
+        Command::Check(check) => return lab::check(check, &place, effort, out),
+        Command::Suggest(suggest) => return lab::suggest(&suggest, &effort, out),
+        Command::Table(table) => lab::table(&table, &effort, out),
         Command::Solve(solve) => solving::solve(&solve, effort, out),
         Command::Moves(solve) => solving::moves(&solve, effort, out),
         Command::Sweep(sweep) => solving::sweep(sweep, effort, out),
@@ -68,8 +89,9 @@ fn dispatch(arguments: Arguments, out: &mut dyn Write) -> Result<Status, Error> 
         Command::History { id, json } => archiving::history(id, json, &mut place.to_read()?, out),
         Command::Compare { old, new, json } => archiving::compare([old, new], json, &place.to_read()?, out),
         Command::Backup { file } => transfer::back_up(&place.to_read()?, &file),
-        Command::Gen(recipe) => stressing::generate(recipe, out),
-        Command::Pack(pack) => stressing::pack(&pack, out),
+        Command::Gen(recipe) => generating::generate(recipe, &effort, out),
+        Command::Pack(pack) => generating::pack(pack, effort, out),
+        Command::Grid(grid) => stressing::grid(grid, effort, out),
         Command::Completions { shell } => desktop::completions(shell, out),
         Command::DesktopEntry => desktop::install_entry(out),
     }?;

@@ -3,6 +3,7 @@
 use std::io::Write;
 use std::path::Path;
 
+use rayon::prelude::*;
 use serde::{Serialize, Serializer};
 use serde_json::json;
 
@@ -18,11 +19,12 @@ use crate::tree::NodeId;
 use crate::words::{counted, one_line, sentence};
 use crate::{Case, Error, Problem};
 
-fn read(file: &Path, read_as: &ReadAs) -> Result<Vec<Case>, Error> {
+fn read(file: &Path, read_as: &ReadAs, effort: &Effort) -> Result<Vec<Case>, Error> {
+    let hints = read_as.hints(effort)?;
     if file == Path::new("-") && std::io::IsTerminal::is_terminal(&std::io::stdin()) {
         note("Reading the test from the keyboard. End it with Ctrl+D, or Ctrl+Z on Windows.");
     }
-    let (cases, notes) = Source::with_file(&TestFile::alone(file), |source| source.cases(read_as.hints()))?;
+    let (cases, notes) = Source::with_file(&TestFile::alone(file), |source| source.cases(hints))?;
     notes.iter().for_each(note);
     Ok(cases)
 }
@@ -44,7 +46,7 @@ fn cases_to_solve(solve: &Solve, effort: Effort) -> Result<Vec<Case>, Error> {
         }
         Ok(if solve.search || !problem.game().is_quick() { case.with_effort(effort.clone()) } else { case })
     };
-    read(&solve.file, &solve.read_as)?.into_iter().map(adjust).collect()
+    read(&solve.file, &solve.read_as, &effort)?.into_iter().map(adjust).collect()
 }
 
 /// An outcome, as JSON has it wherever there is one.
@@ -94,26 +96,35 @@ fn every_root<S: Serializer>(case: &&Case, serializer: S) -> Result<S::Ok, S::Er
 pub(super) fn solve(solve: &Solve, effort: Effort, out: &mut dyn Write) -> Result<(), Error> {
     let cases = cases_to_solve(solve, effort)?;
     note_cases("", &cases, Case::frame_notes);
-    // Each case is dropped when it is done, so the next one reuses its memory.
-    for (case, number) in cases.into_iter().zip(1..) {
-        if solve.json {
-            let solution = case.solution();
-            let winning_roots = solution.verdict(case.position.root).map(|_| solution.winning_roots());
-            json_line(
-                out,
-                &Solved {
-                    nodes: case.nodes(),
-                    k: case.k(),
-                    answer: case.answer_as_case(number)?,
-                    winning_roots,
-                    roots: &case,
-                },
-            )?;
-        } else {
-            writeln!(out, "{}", case.answer_as_case(number)?)?;
+    // Each case is dropped when it is done, so the next one reuses its memory. Slow ones share the cores.
+    let together = if cases.iter().all(|case| case.problem.game().is_quick()) { 1 } else { 64 };
+    let mut cases = cases.into_iter().zip(1..).peekable();
+    while cases.peek().is_some() {
+        let batch: Vec<(Case, usize)> = cases.by_ref().take(together).collect();
+        let answer = |(case, number): &(Case, usize)| {
+            if solve.json {
+                case.solution();
+            }
+            case.answer_as_case(*number)
+        };
+        let answers: Vec<_> = match batch.as_slice() {
+            [only] => vec![answer(only)],
+            several => several.par_iter().map(answer).collect(),
+        };
+        for ((case, _), answer) in batch.iter().zip(answers) {
+            if solve.json { print_solved(case, answer?, out)? } else { writeln!(out, "{}", answer?)? }
         }
     }
     Ok(())
+}
+
+fn print_solved(case: &Case, answer: String, out: &mut dyn Write) -> Result<(), Error> {
+    let solution = case.solution();
+    if let Some(fault) = case.fault() {
+        note(format!("No root is solved: {fault}"));
+    }
+    let winning_roots = solution.verdict(case.position.root).map(|_| solution.winning_roots());
+    json_line(out, &Solved { nodes: case.nodes(), k: case.k(), answer, winning_roots, roots: case })
 }
 
 #[derive(Serialize)]
@@ -186,7 +197,7 @@ pub(super) fn moves(solve: &Solve, effort: Effort, out: &mut dyn Write) -> Resul
 }
 
 pub(super) fn sweep(sweep: Sweep, effort: Effort, out: &mut dyn Write) -> Result<(), Error> {
-    let cases = read(&sweep.file, &sweep.read_as)?;
+    let cases = read(&sweep.file, &sweep.read_as, &effort)?;
     let number = sweep.case.or((cases.len() == 1).then_some(1));
     let Some(case) = number.and_then(|number| cases.get(number.checked_sub(1)?)) else {
         return Err(Error::new(format!(

@@ -1,110 +1,218 @@
-//! `gen`, `pack` and `stress`.
+//! `stress` and `grid`.
 
+use std::ffi::OsString;
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-use super::arguments::{Gen, Pack, Stress};
-use super::assignment::Assignment;
-use super::console::{despite_closed_pipe, note, note_cases, with_bar};
+use clap::Args;
+use serde_json::json;
+
+use super::console::{cancelled_by_interrupt, despite_closed_pipe, json_line, note, show_text, with_bar};
+use super::judging::{Judging, Marking};
 use super::{ArchivePlace, Status};
-use crate::format::{check_output, judge_text, write_whole};
-use crate::position::{Content, Place};
-use crate::progress::Progress;
-use crate::signals::on_interrupt;
-use crate::stress::{Failure, Recipe, StressConfig, Values, write_pack};
-use crate::words::{counted, elided, named, one_line, shown_path};
-use crate::{Case, Error};
+use crate::format::{Batch, check_output, write_whole};
+use crate::game::Effort;
+use crate::stress::{Failure, Grid, GridConfig, JudgeConfig, StressConfig, Words, split_command};
+use crate::words::{counted, elided, named};
+use crate::{Archive, Error, Problem};
 
-pub(super) fn generate(flags: Gen, out: &mut dyn Write) -> Result<(), Error> {
-    let Gen { problem, shape, nodes, k, set, max_pile, queries, cases, seed, losing_root } = flags;
-    let has_values = problem.fields().iter().any(|info| info.place != Place::Game && info.content == Content::Numbers);
-    if max_pile.is_some() && !has_values {
-        return Err(Error::new(format!("{problem} has no piles, nor any other values on its nodes or edges")));
+#[derive(Args)]
+struct Runs {
+    /// How many tests to try
+    #[arg(long, value_name = "N", default_value_t = StressConfig::DEFAULT_RUNS as u32, value_parser = clap::value_parser!(u32).range(1..))]
+    runs: u32,
+    /// The same seed and number of runs find the same failure
+    #[arg(long, value_name = "S", default_value_t = 1)]
+    seed: u64,
+    /// The time allowed for shrinking [default: 10]
+    #[arg(long, value_name = "SECONDS", value_parser = JudgeConfig::parse_seconds)]
+    shrink_time: Option<Duration>,
+    /// Keep to trees of this size [default: the judge's limit]
+    #[arg(long, value_name = "N")]
+    max_nodes: Option<usize>,
+}
+
+#[derive(Args)]
+pub(super) struct Stress {
+    #[command(flatten)]
+    judging: Judging,
+    #[command(flatten)]
+    marking: Marking,
+    #[command(flatten)]
+    runs: Runs,
+    /// Write the failing test to this file
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// Add the failing test to the archive
+    #[arg(long)]
+    save: bool,
+    /// A source file (.cpp, .c, .py, .java, .rs), or a program and its arguments, run with no shell
+    #[arg(last = true, required = true)]
+    command: Vec<OsString>,
+}
+
+#[derive(Args)]
+pub(super) struct GridFlags {
+    /// A folder or zip of tests. One with no answer beside it needs --problem or --against
+    tests: PathBuf,
+    /// Source files, or commands of one string each
+    #[arg(value_name = "SOLUTION", required = true)]
+    solutions: Vec<String>,
+    #[command(flatten)]
+    judging: Judging,
+    #[command(flatten)]
+    marking: Marking,
+    /// Stress the solutions that survive, and add the tests that break them to the folder
+    #[arg(long = "break")]
+    breaks: bool,
+    #[command(flatten)]
+    runs: Runs,
+    /// Print one JSON object for each test and solution
+    #[arg(long)]
+    json: bool,
+}
+
+impl Runs {
+    fn config(&self, judge: JudgeConfig, command: Words) -> Result<StressConfig, Error> {
+        Ok(StressConfig {
+            runs: self.runs as usize,
+            seed: self.seed,
+            shrink_time: self.shrink_time.unwrap_or(StressConfig::DEFAULT_SHRINK_TIME),
+            limits: judge.limits(self.max_nodes)?,
+            ..StressConfig::new(judge, command)?
+        })
     }
-    let settings = Assignment::of_k(&k).into_iter().chain(set).map(|assignment| assignment.setting(problem));
-    let settings = settings.collect::<Result<_, _>>()?;
-    let values = max_pile.map_or(Values::SMALL, Values::UpTo);
-    let recipe = Recipe { problem, shape, nodes, settings, values, queries, cases, seed, losing_root };
-    let (cases, notes) = recipe.generate()?;
-    notes.iter().for_each(note);
-    note_cases("", &cases, Case::frame_notes);
-    note_cases("This is a weak test. ", &cases, Case::weakness);
-    Ok(out.write_all(judge_text(&cases)?.0.as_bytes())?)
 }
 
-pub(super) fn pack(pack: &Pack, out: &mut dyn Write) -> Result<(), Error> {
-    let limits = pack.problem.entry().limits.capped(pack.max_nodes)?;
-    let progress = cancelled_by_interrupt()?;
-    let tests = with_bar("tests", &progress, || write_pack(pack.problem, &limits, pack.seed, &pack.folder, &progress))?;
-    Ok(writeln!(out, "Wrote {} with answers to {}.", counted(tests, "test"), shown_path(&pack.folder))?)
+/// Where a test that was found goes, besides standard output.
+pub(super) struct Keeping {
+    file: Option<PathBuf>,
+    archive: Option<Archive>,
 }
 
-fn cancelled_by_interrupt() -> Result<Progress, Error> {
-    let progress = Progress::default();
-    let shared = progress.clone();
-    on_interrupt(move || shared.cancel())?;
-    Ok(progress)
-}
-
-pub(super) fn stress(stress: Stress, place: &ArchivePlace, out: &mut dyn Write) -> Result<Status, Error> {
-    if let Some(path) = &stress.out {
-        let archive = place.path().ok();
-        check_output(path, stress.command.iter().map(Path::new).chain(archive.as_deref()))?;
+impl Keeping {
+    /// What would be refused is refused now, before the work. `inputs` are files that must not be replaced.
+    pub(super) fn new<'a>(
+        file: Option<PathBuf>,
+        archive: Option<&ArchivePlace>,
+        inputs: impl IntoIterator<Item = &'a Path>,
+    ) -> Result<Self, Error> {
+        let own = archive.map(ArchivePlace::path).transpose()?;
+        if let Some(file) = &file {
+            check_output(file, inputs)?;
+            check_output(file, own.as_deref())?;
+        }
+        Ok(Self { file, archive: archive.map(ArchivePlace::created).transpose()? })
     }
-    let mut archive = stress.save.then(|| place.created()).transpose()?;
-    let plain = StressConfig::new(stress.problem, stress.command);
-    let config = StressConfig {
-        runs: stress.runs as usize,
-        seed: stress.seed,
-        timeout: stress.timeout.unwrap_or(plain.timeout),
-        shrink_time: stress.shrink_time.unwrap_or(plain.shrink_time),
-        stack: stress.stack.unwrap_or(plain.stack),
-        limits: plain.limits.capped(stress.max_nodes)?,
-        ..plain
-    };
+
+    /// Each of the three is tried whatever becomes of the others: the test may have taken long to find.
+    pub(super) fn keep(
+        self,
+        test: &str,
+        batch: &Batch,
+        show: impl FnOnce() -> Result<(), Error>,
+    ) -> Result<Status, Error> {
+        let written = self.file.map(|path| write_whole(&path, |out| Ok(out.write_all(test.as_bytes())?))).transpose();
+        let saved = self.archive.map(|mut archive| archive.import(batch)).transpose();
+        let shown = show();
+        if let Ok(Some(imported)) = &saved {
+            note(format!("Saved as {}.", named("experiment", imported.iter().map(|imported| imported.id), 8)));
+        }
+        written?;
+        saved?;
+        despite_closed_pipe(shown).map(|()| Status::FoundFault)
+    }
+}
+
+pub(super) fn stress(
+    stress: Stress,
+    place: &ArchivePlace,
+    effort: Effort,
+    out: &mut dyn Write,
+) -> Result<Status, Error> {
+    let judge = stress.judging.config(stress.judging.subject.load(&effort)?, effort)?;
+    let config = stress.runs.config(stress.marking.applied_to(judge)?, stress.command)?;
+    let archive = place.path().ok();
+    let words =
+        config.command.iter().chain(config.judge.against.iter().flatten()).chain(config.judge.checker.iter().flatten());
+    let inputs = words.map(Path::new).chain(stress.judging.subject.path()).chain(archive.as_deref());
+    let keeping = Keeping::new(stress.out, stress.save.then_some(place), inputs)?;
     // The program is in a process group of its own, so Ctrl+C reaches only us, and we must stop it.
     let progress = cancelled_by_interrupt()?;
     let report = with_bar("tests", &progress, || config.run(&progress))?;
-    let Some(failure) = &report.failure else {
-        writeln!(out, "{}", report.summary)?;
-        return Ok(if report.was_cancelled { Status::Failed } else { Status::Done });
-    };
-    let test = judge_text(&failure.cases)?.0;
-    // Each of the three is tried whatever becomes of the others: the test may have taken long to find.
-    let written = stress.out.map(|path| write_whole(&path, |out| Ok(out.write_all(test.as_bytes())?))).transpose();
-    let saved = archive.as_mut().map(|archive| archive.import(&failure.batch(&config.command_line()))).transpose();
-    let shown = show(&report.summary, failure, &test, out);
-    if let Ok(Some(imported)) = &saved {
-        note(format!("Saved as {}.", named("experiment", imported.iter().map(|imported| imported.id), 8)));
+    if let Some(failure) = &report.failure {
+        return keeping
+            .keep(&failure.test, &failure.batch(&config.command_line()), || show(&report.summary, failure, out));
     }
-    written?;
-    saved?;
-    despite_closed_pipe(shown).map(|()| Status::FoundFault)
+    writeln!(out, "{}", report.summary)?;
+    if !report.usage.is_empty() {
+        writeln!(out, "\nThe slowest full-size test of each shape:")?;
+        report.usage.iter().try_for_each(|(shape, usage)| writeln!(out, "{:<12} {usage}", shape.name()))?;
+    }
+    Ok(if report.was_cancelled { Status::Failed } else { Status::Done })
 }
 
-fn show(summary: &str, failure: &Failure, test: &str, out: &mut dyn Write) -> Result<(), Error> {
-    const MOST_SHOWN: usize = 4000;
+fn show(summary: &str, failure: &Failure, out: &mut dyn Write) -> Result<(), Error> {
     writeln!(out, "{summary}")?;
     failure.details.iter().try_for_each(|line| writeln!(out, "{line}"))?;
-    for (heading, text) in [("Test", test), ("Expected answer", &failure.answer), ("Program's output", &failure.output)]
-    {
-        writeln!(out, "\n{heading}:")?;
-        elided(text, MOST_SHOWN).lines().try_for_each(|line| writeln!(out, "{}", one_line(line)))?;
+    show_text(out, "Test", &failure.test)?;
+    show_text(out, "Expected answer", failure.answer.as_deref().unwrap_or("(the judge gave none)"))?;
+    show_text(out, "Program's output", &failure.output)?;
+    if failure.difference.is_some() && !failure.errors.trim().is_empty() {
+        show_text(out, "Its standard error", &failure.errors)?;
     }
     if let Some(board) = failure.case_at_fault().and_then(|case| case.board().ok())
         && let Some(reason) = board.reason()
     {
-        writeln!(
-            out,
-            "\nAt root {} {}. {} {}.",
-            board.setup.position.root(),
-            board.outcome().clause(),
-            reason.rule,
-            reason.summary
-        )?;
-    }
-    if test.len() > MOST_SHOWN {
-        note("The test is too long to show whole; --out FILE writes it.");
+        let (root, outcome) = (board.setup.position.root(), board.outcome().clause());
+        writeln!(out, "\nAt root {root} {outcome}. {} {}.", reason.rule, reason.summary)?;
     }
     Ok(())
+}
+
+pub(super) fn grid(flags: GridFlags, effort: Effort, out: &mut dyn Write) -> Result<(), Error> {
+    let subject = &flags.judging.subject;
+    let problem =
+        if subject.is_given() || flags.breaks { subject.load(&effort) } else { Problem::of_layout("n; edges") }?;
+    let judge = flags.marking.applied_to(flags.judging.config(problem, effort)?)?;
+    let solutions = flags.solutions.iter().map(|text| split_command(text)).collect::<Result<_, _>>()?;
+    let like = flags.runs.config(judge.clone(), Vec::new())?;
+    let config = GridConfig { tests: flags.tests, solutions, judge };
+    let progress = cancelled_by_interrupt()?;
+    let mut grid = with_bar("tests", &progress, || config.run(&progress))?;
+    if flags.breaks {
+        grid = with_bar("tests", &progress, || config.break_survivors(&grid, &like, &progress))?;
+    }
+    grid.notes.iter().for_each(note);
+    if !flags.json {
+        return show_grid(&grid, out);
+    }
+    for (test, cells) in &grid.rows {
+        for (solution, cell) in grid.solutions.iter().zip(cells) {
+            let seconds = cell.usage.time.as_secs_f64();
+            json_line(out, &json!({ "test": test, "solution": solution, "verdict": cell.word(), "seconds": seconds }))?;
+        }
+    }
+    Ok(())
+}
+
+fn show_grid(grid: &Grid, out: &mut dyn Write) -> Result<(), Error> {
+    let first = grid.rows.iter().map(|(test, _)| test.chars().count()).max().unwrap_or(0);
+    let mut line = |name: &str, cells: Vec<String>| {
+        let cells: String = cells.iter().map(|cell| format!("  {:<20}", elided(cell, 19))).collect();
+        writeln!(out, "{}", format!("{name:<first$}{cells}").trim_end())
+    };
+    line("", grid.solutions.clone())?;
+    for (test, cells) in &grid.rows {
+        line(
+            test,
+            cells.iter().map(|cell| format!("{:<6} {:.2} s", cell.word(), cell.usage.time.as_secs_f64())).collect(),
+        )?;
+    }
+    line(
+        "",
+        (0..grid.solutions.len()).map(|index| format!("fails {}", counted(grid.failures_of(index), "test"))).collect(),
+    )?;
+    Ok(writeln!(out, "{}", grid.summary())?)
 }

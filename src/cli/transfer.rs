@@ -7,6 +7,7 @@ use super::arguments::{Export, Import, Verify};
 use super::console::{despite_closed_pipe, note, note_cases, report, with_bar};
 use super::{ArchivePlace, Status};
 use crate::archive::{Arrival, Imported, Reference};
+use crate::error::ErrorKind;
 use crate::experiment::Details;
 use crate::format::{Batch, Hints, Source, TestSet, remove_unfinished_drafts};
 use crate::game::Effort;
@@ -62,7 +63,7 @@ pub(super) fn import(
     given.check_limits()?;
     // It is opened only when there is something to add, so bad input does not even create it.
     let mut opened: Option<Archive> = None;
-    for_each_test(&import.paths, import.read_as.hints(), |path, mut batch| {
+    for_each_test(&import.paths, import.read_as.hints(effort)?, |path, mut batch| {
         if let Some(title) = &import.title {
             batch.retitle(title);
         }
@@ -126,18 +127,30 @@ pub(super) fn export(export: &Export, place: &ArchivePlace, out: &mut dyn Write)
     Ok(Status::Done)
 }
 
-pub(super) fn verify(verify: &Verify, place: &ArchivePlace, out: &mut dyn Write) -> Result<Status, Error> {
+pub(super) fn verify(
+    verify: &Verify,
+    place: &ArchivePlace,
+    effort: &Effort,
+    out: &mut dyn Write,
+) -> Result<Status, Error> {
     if verify.paths.is_empty() {
         return verify_archive(&place.to_read()?, out);
     }
     let (mut agreeing, mut differing, mut unchecked) = (0, 0, 0);
-    let status = for_each_test(&verify.paths, Hints { problem: verify.problem, layout: None }, |path, batch| {
+    let problem = verify.problem.as_ref().map(|problem| problem.load(effort)).transpose()?;
+    let status = for_each_test(&verify.paths, Hints { problem, layout: None }, |path, batch| {
         let differences = batch.differences()?;
         differences.iter().try_for_each(|difference| say(out, &format!("{}: {difference}", path.display())))?;
         let mut revisions = batch.experiments.iter().flat_map(|experiment| &experiment.revisions);
         if !revisions.any(|revision| revision.expected.is_some() || revision.claimed.is_some()) {
             note(format!("{}: it can be read, but has no expected answer to check.", path.display()));
             unchecked += 1;
+        } else if let Some(cause) = batch.obstacle()?.filter(|_| differences.is_empty()) {
+            unchecked += 1;
+            if matches!(cause.kind(), ErrorKind::InProblemFile | ErrorKind::NoPython) {
+                return Ok(report(&cause.in_file(path)));
+            }
+            note(format!("{}: it can be read, but is not checked: {cause}", path.display()));
         } else if differences.is_empty() {
             agreeing += 1;
         } else {
@@ -158,6 +171,7 @@ fn verify_archive(archive: &Archive, out: &mut dyn Write) -> Result<Status, Erro
     let findings = with_bar("experiments", &progress, || archive.check(&progress))?;
     let faults = [findings.damage, findings.differing_answers].concat();
     say_all(out, &faults)?;
+    findings.obstacles.iter().for_each(|cause| note(format!("Some results are not checked: {cause}")));
     let checked =
         format!("{} with {}", counted(findings.experiments, "experiment"), counted(findings.revisions, "revision"));
     say(out, &format!("Checked {checked}: {}.", counted(faults.len(), "fault")))?;

@@ -83,10 +83,11 @@ impl Comparison {
 
     fn setting_changes(&self) -> impl Iterator<Item = String> {
         let [old, new] = &self.cases;
-        let problem = (old.problem != new.problem).then(|| match old.problem.name() == new.problem.name() {
-            true => "the rules have changed".to_owned(),
-            false => format!("problem: {} to {}", old.problem, new.problem),
-        });
+        let problem =
+            (old.problem != new.problem).then(|| match old.problem.script().and(new.problem.script()).is_some() {
+                true => "the rules have changed".to_owned(),
+                false => format!("problem: {} to {}", old.problem, new.problem),
+            });
         let numbers = self.patch.settings.iter().filter(|setting| setting.spot == Spot::Game);
         let root = self.patch.root.as_ref().map(|root| format!("root: {} to {root}", old.position.root_name()));
         let [before, after] = [old, new].map(|case| case.position.count_at(Place::Queries));

@@ -134,7 +134,12 @@ impl Edit {
             }
             Self::SetProblem(problem) => {
                 new_problem = Some(*problem);
-                format!("Changed the problem from {} to {}", start.problem.title(), problem.title())
+                match start.problem.script().zip(problem.script()) {
+                    Some((old, new)) => {
+                        format!("Changed the rules at line {}", first_changed_line(old.source, new.source))
+                    }
+                    None => format!("Changed the problem from {} to {}", start.problem.title(), problem.title()),
+                }
             }
             Self::Renumber => {
                 let tree = Arc::new(Tree::new(Names::from_one(start.nodes()), tree.edges().to_vec())?);
@@ -162,6 +167,10 @@ impl Edit {
         let (delta, case) = RevisionDelta::patching(start, new_problem, patch)?;
         Ok(Change { case, delta, words })
     }
+}
+
+fn first_changed_line(old: &str, new: &str) -> usize {
+    old.lines().zip(new.lines()).take_while(|(old, new)| old == new).count() + 1
 }
 
 /// Also refuses a setting that the problem has no field for.

@@ -148,6 +148,15 @@ impl Revision {
         self.wrong_claim(case).into_iter().chain(self.differing_answer(case)).collect()
     }
 
+    /// Why its expected answer or its claimed result cannot be checked, if it cannot.
+    pub(crate) fn obstacle(&self, case: &Case) -> Option<Error> {
+        if case.problem.game().is_quick() {
+            return None;
+        }
+        let unanswered = self.expected.as_ref().and_then(|_| case.try_answer().err());
+        unanswered.or_else(|| self.claimed.as_ref().and_then(|_| case.fault()))
+    }
+
     pub(crate) fn wrong_claim(&self, case: &Case) -> Option<String> {
         let claimed = self.claimed.as_ref()?;
         let ours = Tally::of(case, case.solution()).filter(|ours| ours.contradicts(claimed))?;

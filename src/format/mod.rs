@@ -1,5 +1,6 @@
 //! Text in and out: judges' layouts, loose trees, RON, CSV, DOT and SVG.
 
+mod chart;
 mod cursor;
 mod database;
 mod dot;
@@ -12,8 +13,10 @@ mod notation;
 mod output;
 mod pairing;
 mod picture;
+mod proposal;
 mod reading;
 mod scanner;
+mod script_file;
 mod source;
 mod table;
 mod test_set;
@@ -22,6 +25,7 @@ mod tests;
 
 use std::io::Write;
 
+pub(crate) use chart::{gallery_svg, grid_svg};
 pub(crate) use database::{DatabaseHeader, is_database_in_use, side_file};
 use dot::dot;
 pub(crate) use draft::{Draft, remove_unfinished_drafts};
@@ -29,8 +33,11 @@ pub(crate) use fixture::{StoredOrigin, StoredOutcome};
 pub(crate) use input::{Input, check_size};
 pub(crate) use judge::{MAX_CASES, judge_text, pane_text, read_pane};
 pub(crate) use output::{check_output, database_draft, file_name_for, write_whole};
-use picture::{png, svg};
+pub(crate) use picture::png;
+use picture::svg;
+pub(crate) use proposal::propose_spec;
 pub(crate) use reading::{Hints, Layout, Reading};
+pub(crate) use script_file::ScriptFile;
 pub(crate) use source::{Batch, Source};
 pub(crate) use table::{SweepRange, roots_csv, sweep_csv, sweep_summary_csv};
 pub(crate) use test_set::{TestFile, TestSet};
@@ -83,7 +90,7 @@ impl Format {
             Self::Csv => roots_csv(case, out)?,
             Self::Dot => dot(title, case, out)?,
             Self::Svg => out.write_all(svg(title, case)?.as_bytes())?,
-            Self::Png => out.write_all(&png(title, case)?)?,
+            Self::Png => out.write_all(&png(&svg(title, case)?)?)?,
         }
         Ok(Vec::new())
     }

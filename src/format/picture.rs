@@ -13,14 +13,14 @@ const MAX_PNG_SIDE: f32 = 8192.0;
 const ROW: f64 = 76.0;
 const RADIUS: f64 = 16.0;
 const TOP: f64 = 122.0;
-const INK: &str = "#1b1e24";
-const FAINT: &str = "#5f6775";
+pub(super) const INK: &str = "#1b1e24";
+pub(super) const FAINT: &str = "#5f6775";
 
-fn colour(verdict: Option<Verdict>) -> &'static str {
+pub(super) fn colour(verdict: Option<Verdict>) -> &'static str {
     verdict.map_or(FAINT, |verdict| verdict.choose(["#2563d9", "#c2620a", "#0b8468"]))
 }
 
-fn text(x: f64, y: f64, size: u32, fill: &str, more: &str, content: &str) -> String {
+pub(super) fn text(x: f64, y: f64, size: u32, fill: &str, more: &str, content: &str) -> String {
     let escaped = one_line(content)
         .replace(['\u{fffe}', '\u{ffff}'], " ")
         .replace('&', "&amp;")
@@ -30,7 +30,13 @@ fn text(x: f64, y: f64, size: u32, fill: &str, more: &str, content: &str) -> Str
 }
 
 /// A circle for the first player, a square for the second, and a diamond for a draw. A long name stretches them.
-fn glyph(x: f64, y: f64, [half_width, half_height]: [f64; 2], verdict: Option<Verdict>, fill: &str) -> String {
+pub(super) fn glyph(
+    x: f64,
+    y: f64,
+    [half_width, half_height]: [f64; 2],
+    verdict: Option<Verdict>,
+    fill: &str,
+) -> String {
     let paint = format!("fill=\"{fill}\" stroke=\"{}\" stroke-width=\"2\"", colour(verdict));
     if verdict == Some(Verdict::Draw) {
         let [across, down] = [half_width, half_height].map(|half| half * 1.25);
@@ -113,8 +119,17 @@ fn legend(case: &Case, board: &Board, y: f64) -> String {
     svg
 }
 
+/// The start of a picture, up to its title.
+pub(super) fn page([width, height]: [f64; 2], title: &str) -> String {
+    let start = format!(
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" viewBox=\"0 0 {width} {height}\" \
+         font-family=\"Inter, Helvetica, Arial, Noto Sans CJK SC, sans-serif\">\n<rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n"
+    );
+    start + &text(24.0, 38.0, 20, INK, " font-weight=\"600\"", title)
+}
+
 /// Roughly: no font is measured, since the viewer chooses it.
-fn width_of(text: &str, size: f64) -> f64 {
+pub(super) fn width_of(text: &str, size: f64) -> f64 {
     text.chars().map(|c| if c.is_ascii() { 0.62 } else { 1.0 }).sum::<f64>() * size
 }
 
@@ -147,11 +162,7 @@ pub(crate) fn svg(title: &str, case: &Case) -> Result<String, Error> {
     let points: Vec<[f64; 2]> =
         drawing.points().map(|[x, y]| [left + (x - drawing.bounds[0][0]) * column, TOP + y * ROW]).collect();
 
-    let mut svg = format!(
-        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" viewBox=\"0 0 {width} {height}\" \
-         font-family=\"Inter, Helvetica, Arial, Noto Sans CJK SC, sans-serif\">\n<rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n"
-    );
-    svg += &text(24.0, 38.0, 20, INK, " font-weight=\"600\"", &title);
+    let mut svg = page([width, height], &title);
     svg += &text(24.0, 62.0, 13, FAINT, "", &verdict);
     if let Some(bands) = board.look.steps {
         svg += &steps(bands, drawing.levels(), width);
@@ -204,11 +215,11 @@ fn steps(Steps { height: k, counting }: Steps, levels: usize, width: f64) -> Str
 }
 
 /// The SVG at twice its size, or as large as fits 8,192 pixels a side.
-pub(crate) fn png(title: &str, case: &Case) -> Result<Vec<u8>, Error> {
-    let picture = assets::parse_svg(&svg(title, case)?).map_err(Error::new)?;
+pub(crate) fn png(svg: &str) -> Result<Vec<u8>, Error> {
+    let picture = assets::parse_svg(svg).map_err(Error::new)?;
     let scale = (MAX_PNG_SIDE / picture.size().width().max(picture.size().height())).min(2.0);
     if scale < 0.5 {
-        return Err(Error::new("this tree is too large to be read in a PNG").with_advice("Export it as SVG."));
+        return Err(Error::new("this is too large to be read in a PNG").with_advice("Export it as SVG."));
     }
     assets::render(&picture, scale)
         .as_ref()

@@ -67,6 +67,18 @@ impl Batch {
         Ok(all)
     }
 
+    /// Why an expected answer or a claimed result cannot be checked, if one cannot.
+    pub(crate) fn obstacle(&self) -> Result<Option<Error>, Error> {
+        let mut first = None;
+        for experiment in &self.experiments {
+            experiment.for_each_case(|_, revision, case| {
+                first = first.take().or_else(|| revision.obstacle(case));
+                Ok(())
+            })?;
+        }
+        Ok(first)
+    }
+
     /// Gives each case its share of a test's answer. Whatever is left over goes to the last, which then differs.
     fn expect(&mut self, cases: &[Case], answer: &str) {
         let mut tokens = answer_tokens(answer);

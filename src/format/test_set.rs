@@ -11,6 +11,7 @@ use zip::ZipArchive;
 use super::input::{Input, ZIP_START, check_size};
 use super::pairing::{Role, Traits, find_answers_named_as_inputs, pair};
 use crate::Error;
+use crate::error::ErrorKind;
 use crate::tree::Name;
 use crate::words::{counted, listed, shown_path};
 
@@ -53,6 +54,16 @@ impl TestFile {
     /// With no look for an answer. `-` is standard input.
     pub(crate) fn alone(path: &Path) -> Self {
         Self { input: Stored::on_disk(path), answers: Vec::new() }
+    }
+
+    /// The first of its answers that is text.
+    pub(crate) fn answer(&self) -> Result<Option<String>, Error> {
+        let read = |file: &Stored| {
+            file.read().map(|input| input.text().into_owned()).map_err(|error| error.in_file(&file.path))
+        };
+        let is_text =
+            |answer: &Result<String, Error>| !answer.as_ref().is_err_and(|error| error.kind() == ErrorKind::NotText);
+        self.answers.iter().map(read).find(is_text).transpose()
     }
 
     /// The folder or zip that it is from, which tells one set's `01` from another's.

@@ -129,6 +129,8 @@ pub(crate) struct Board {
     pub(crate) appraisal: Result<Appraisal, Error>,
     /// A legal move, for when the appraisal names none.
     pub(crate) fallback: Option<Move>,
+    /// Where the mover's token stands, if every move is a step of it.
+    pub(crate) token: Option<NodeId>,
     pub(crate) options: Option<Box<dyn Options>>,
 }
 
@@ -143,6 +145,7 @@ impl Board {
             ending: None,
             appraisal: Err(cause),
             fallback: None,
+            token: None,
             options: None,
         }
     }
@@ -190,8 +193,7 @@ impl Board {
 
     /// The moves that a click on `node` may mean: a token's step to it, or else those that start from it.
     pub(crate) fn moves_at(&self, node: NodeId) -> Vec<MoveRange> {
-        let token = self.fallback.filter(|any| matches!(any, Move::Step { .. })).and_then(Move::source);
-        let mut steps = token.map_or(Vec::new(), |token| self.moves_from(Some(token)));
+        let mut steps = self.token.map_or(Vec::new(), |token| self.moves_from(Some(token)));
         steps.retain(|range| range.least.target() == Some(node));
         if steps.is_empty() { self.moves_from(Some(node)) } else { steps }
     }

@@ -26,7 +26,7 @@ impl Decision {
         let repeats = || Error::new("a state repeats, which a game of scores or numbers does not allow");
         match scoring {
             Scoring::Grundy => Ok(by_grundy_values(graph).unwrap_or_else(|| by_forcing(graph, endless))),
-            Scoring::Winners => Ok(by_forcing(graph, endless)),
+            Scoring::Winners | Scoring::NoGame => Ok(by_forcing(graph, endless)),
             Scoring::Scores => by_scores(graph).ok_or_else(repeats),
             Scoring::Numbers => {
                 let number = number_of(graph).ok_or_else(repeats)?;

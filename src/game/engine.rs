@@ -1,6 +1,7 @@
 //! Any game behind one handle, whatever its states are.
 
 use std::fmt;
+use std::time::Duration;
 
 use rayon::prelude::*;
 
@@ -31,6 +32,8 @@ pub(crate) enum Method {
 pub(crate) struct Effort {
     pub(crate) method: Method,
     pub(crate) max_states: usize,
+    /// For one call of a problem file. `None` is the usual.
+    pub(crate) call_time: Option<Duration>,
     /// It is only asked whether the work is cancelled.
     pub(crate) progress: Progress,
 }
@@ -45,11 +48,23 @@ impl Effort {
     pub(crate) const DEFAULT_MAX_STATES: usize = 1_000_000;
 
     pub(crate) fn until_cancelled(progress: &Progress) -> Self {
-        Self { method: Method::Fastest, max_states: Self::DEFAULT_MAX_STATES, progress: progress.clone() }
+        Self {
+            method: Method::Fastest,
+            max_states: Self::DEFAULT_MAX_STATES,
+            call_time: None,
+            progress: progress.clone(),
+        }
     }
 
     pub(crate) fn searching(self) -> Self {
         Self { method: Method::Search, ..self }
+    }
+
+    /// For one of many positions that are drawn at random, none of which is worth a long wait. A limit that the user
+    /// has changed stays.
+    pub(crate) fn brief(self) -> Self {
+        let max_states = if self.max_states == Self::DEFAULT_MAX_STATES { 50_000 } else { self.max_states };
+        Self { max_states, ..self }
     }
 
     /// A state may take memory for each node, so a large tree is allowed fewer.
@@ -82,6 +97,11 @@ pub(crate) trait Engine: Sync {
 
     /// The state after `played`, each of which must be legal after those before it.
     fn board(&'static self, setup: Setup, played: &[Move], effort: &Effort) -> Result<Board, Error>;
+
+    /// Fails if the rules cannot be run at all.
+    fn confirm(&self, _effort: &Effort) -> Result<(), Error> {
+        Ok(())
+    }
 
     /// The look of the start, if it can be had at once.
     fn first_look(&self, _setup: &Setup) -> Option<Look> {
@@ -120,13 +140,15 @@ impl<R: Rules> Engine for R {
             None => search(effort),
         };
         let ending = self.ending(&setup, &state, mover);
+        let fallback = ending.is_none().then(|| self.guess_move(&setup, &state, mover)).flatten();
         Ok(Board {
             verb: Rules::info(self).verb,
             mover,
             look: self.look(&setup, &state),
             ending,
             appraisal: appraisal.map(Appraisal::with_moves_in_order),
-            fallback: ending.is_none().then(|| self.guess_move(&setup, &state, mover)).flatten(),
+            fallback,
+            token: fallback.filter(|any| matches!(any, Move::Step { .. })).and_then(Move::source),
             options: Some(Box::new(InPlay { rules: self, setup: setup.clone(), state, mover })),
             setup,
         })
@@ -212,18 +234,26 @@ impl Game {
             Ok(own) => own,
             Err(cause) => return Solution::unsolved(nodes, cause),
         };
-        match self.solve_each_root(position, effort) {
+        match self.solve_each_root(position, Some(&own), effort) {
             Ok(solution) => solution,
-            Err(cause) if cause.kind() == ErrorKind::TooLargeToSearch => {
-                Solution::of_one_root(nodes, position.root, own)
-            }
-            Err(cause) => Solution::unsolved(nodes, cause),
+            Err(cause) if cause.kind() == ErrorKind::Cancelled => Solution::unsolved(nodes, cause),
+            Err(_) => Solution::of_one_root(nodes, position.root, own),
         }
     }
 
-    pub(crate) fn solve_each_root(self, position: &Position, effort: &Effort) -> Result<Solution, Error> {
-        let roots = (0..position.tree.node_count()).into_par_iter().map(NodeId::new);
-        let outcomes: Result<_, _> = roots.map(|root| self.solve_root(&position.rooted_at(root), effort)).collect();
+    /// `own` is the outcome at the position's root, if that is known.
+    pub(crate) fn solve_each_root(
+        self,
+        position: &Position,
+        own: Option<&Outcome>,
+        effort: &Effort,
+    ) -> Result<Solution, Error> {
+        let solve = |root: NodeId| match own {
+            Some(own) if root == position.root => Ok(own.clone()),
+            _ => self.solve_root(&position.rooted_at(root), effort),
+        };
+        let outcomes: Result<_, _> =
+            (0..position.tree.node_count()).into_par_iter().map(NodeId::new).map(solve).collect();
         outcomes.map(Solution::of_outcomes)
     }
 

@@ -14,6 +14,8 @@ pub(crate) enum Scoring {
     /// Every state is a number, as in red-blue Hackenbush.
     Numbers,
     Scores,
+    /// The problem has an answer, and nothing to play.
+    NoGame,
 }
 
 impl Scoring {
@@ -21,7 +23,7 @@ impl Scoring {
     pub(crate) fn title(self) -> Option<&'static str> {
         match self {
             Self::Grundy => Some("Grundy value"),
-            Self::Winners => None,
+            Self::Winners | Self::NoGame => None,
             Self::Numbers => Some("Value"),
             Self::Scores => Some("Score"),
         }
@@ -62,8 +64,9 @@ type TakeAim = fn(Position, Aim<'_>) -> Result<Position, Error>;
 #[derive(Clone)]
 pub(crate) struct GameInfo {
     pub(crate) title: &'static str,
-    /// Its first two sentences are enough to play by.
     pub(crate) rules: &'static str,
+    /// The first two sentences of the rules are enough to play by, and the rest says how to win.
+    pub(crate) rules_hold_idea: bool,
     pub(crate) fields: &'static [FieldInfo],
     pub(crate) scoring: Scoring,
     pub(crate) root: RootRole,
@@ -91,12 +94,12 @@ pub(crate) struct GameInfo {
 impl GameInfo {
     /// What a player needs to know, without how to win.
     pub(crate) fn bare_rules(&self) -> String {
-        self.rules.split_inclusive(". ").take(2).collect::<String>().trim_end().to_owned()
+        self.rules[..self.rules.len() - self.idea().len()].trim_end().to_owned()
     }
 
     /// How to win, in words.
     pub(crate) fn idea(&self) -> String {
-        self.rules.split_inclusive(". ").skip(2).collect()
+        self.rules.split_inclusive(". ").skip(2).filter(|_| self.rules_hold_idea).collect()
     }
 
     /// An impartial game with no fields, which only the search can solve.
@@ -104,12 +107,13 @@ impl GameInfo {
         Self {
             title,
             rules,
+            rules_hold_idea: true,
             fields: &[],
             scoring: Scoring::Grundy,
             root: RootRole::Anchor,
             endless: Verdict::Draw,
             has_draws: false,
-            verb: "Choose",
+            verb: "Play",
             solver: Solver::Search,
             version: 1,
             sweeper: |_, _| None,

@@ -88,6 +88,8 @@ pub(crate) struct Look {
     pub(crate) reach: Reach,
     /// What the roles mean, in a line.
     pub(crate) legend: &'static str,
+    /// The state in words, where the tree does not show it.
+    pub(crate) state: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

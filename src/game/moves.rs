@@ -2,6 +2,7 @@
 
 use crate::position::Amount;
 use crate::tree::{NodeId, Tree};
+use crate::words::{elided, one_line};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) enum Move {
@@ -50,7 +51,7 @@ impl Move {
                 format!("Move {count} from node {} to node {}", name(from), name(to))
             }
             Self::Carry { from, to: None, count } => format!("Take {count} from node {}", name(from)),
-            Self::Named(words) => words.to_owned(),
+            Self::Named(words) => one_line(&elided(words, 200)),
         }
     }
 }

@@ -23,7 +23,7 @@ pub(crate) enum Detail {
     Winners,
     Scores(Vec<i64>),
     Listed(Vec<Outcome>),
-    /// The other roots would take too long.
+    /// The other roots would take too long, or cannot be solved.
     OneRoot(NodeId, Box<Outcome>),
     Unsolved(Box<Error>),
 }

@@ -77,7 +77,16 @@ impl Case {
     }
 
     fn unlabelled_answer(&self) -> Result<String, Error> {
-        match self.problem.entry().answer {
+        if let Some(known) = self.answer.as_ref().and_then(|kept| kept.get()) {
+            return Ok(known.clone());
+        }
+        let answer = self.answer_by(self.problem.entry().answer)?;
+        self.answer.iter().for_each(|kept| drop(kept.set(answer.clone())));
+        Ok(answer)
+    }
+
+    pub(super) fn answer_by(&self, way: Answer) -> Result<String, Error> {
+        match way {
             Answer::AtRoot(words) => Ok(word_for(&self.outcome()?, words)),
             Answer::EveryRoot(words) => self.every_root(words),
             Answer::Own(Question { by_search: Some(write), .. }) if self.effort().method == Method::Search => {

@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::{Problem, Provenance};
 use crate::Error;
+use crate::error::ErrorKind;
 use crate::game::{Board, Detail, Effort, Labels, Look, Move, Outcome, Row, Setup, Solution, sweep};
 use crate::position::{Amount, Content, FieldInfo, FieldName, K, Place, Position};
 use crate::tree::NodeId;
@@ -17,6 +18,8 @@ pub struct Case {
     /// Has the problem's fields. Change it only through a new `Case`, or the solution goes stale.
     pub(crate) position: Position,
     solution: Arc<OnceLock<Solution>>,
+    /// Kept only where a problem file gives it, which may take long.
+    pub(super) answer: Option<Arc<OnceLock<String>>>,
     /// `None` is the default. A case that follows from this one does not inherit it.
     effort: Option<Arc<Effort>>,
 }
@@ -24,7 +27,8 @@ pub struct Case {
 impl Case {
     /// A field that the problem needs and the position lacks gets its usual value: every pile is 1.
     pub fn new(problem: Problem, position: Position) -> Self {
-        Self { problem, position: fitted(position, problem), solution: Arc::default(), effort: None }
+        let answer = problem.definition().map(|_| Arc::default());
+        Self { problem, position: fitted(position, problem), solution: Arc::default(), answer, effort: None }
     }
 
     /// The problem.
@@ -92,13 +96,25 @@ impl Case {
             .map(|info| (info.name, info.show_cell(&self.position.cell_of(info.name, 0))))
     }
 
+    /// A few words for under a small drawing: its numbers, and its value or else its winner.
+    pub(crate) fn caption(&self, outcome: &Outcome) -> String {
+        let given = self.problem.numbers().filter(|info| self.problem.input().slot(info.name).is_some());
+        let numbers = given.map(|info| format!("{} {}", info.name, self.position.number(info.name)));
+        let value = outcome.value.as_ref().map(|value| format!("= {}", value.brief()));
+        numbers
+            .chain(value.or(outcome.verdict.map(|verdict| verdict.word().to_owned())))
+            .collect::<Vec<_>>()
+            .join(" · ")
+    }
+
     pub(crate) fn effort(&self) -> Cow<'_, Effort> {
         self.effort.as_deref().map_or_else(Cow::default, Cow::Borrowed)
     }
 
     /// A copy that is solved afresh, in another way or with a way to cancel.
     pub(crate) fn with_effort(&self, effort: Effort) -> Self {
-        Self { solution: Arc::default(), effort: Some(Arc::new(effort)), ..self.clone() }
+        let answer = self.answer.as_ref().map(|_| Arc::default());
+        Self { solution: Arc::default(), answer, effort: Some(Arc::new(effort)), ..self.clone() }
     }
 
     /// Another position of the same problem, to be solved in the same way.
@@ -122,13 +138,25 @@ impl Case {
 
     /// With every root, however long they take one by one.
     pub(crate) fn every_solution(&self) -> Result<Cow<'_, Solution>, Error> {
-        match self.solution() {
-            solution if solution.has_every_root() => Ok(Cow::Borrowed(solution)),
-            solution => {
-                solution.fault().cloned().map_or(Ok(()), Err)?;
-                self.problem.game().solve_each_root(&self.position, &self.effort()).map(Cow::Owned)
+        let game = self.problem.game();
+        if let Some(solution) = self.quick_solution() {
+            solution.fault().cloned().map_or(Ok(()), Err)?;
+            if solution.has_every_root() {
+                return Ok(Cow::Borrowed(solution));
             }
         }
+        let solution = game.solve_each_root(&self.position, None, &self.effort())?;
+        self.adopt_solution(solution.clone());
+        Ok(Cow::Owned(solution))
+    }
+
+    /// Why it cannot be solved, if it cannot. Having no game is no fault.
+    pub(crate) fn fault(&self) -> Option<Error> {
+        self.solution().fault().filter(|fault| fault.kind() != ErrorKind::NoGame).cloned()
+    }
+
+    pub(crate) fn is_game(&self) -> bool {
+        self.problem.is_game()
     }
 
     pub(crate) fn board(&self) -> Result<Board, Error> {

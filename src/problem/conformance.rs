@@ -7,7 +7,7 @@ use crate::game::{Board, Effort, Move, MoveRange, Setup};
 use crate::progress::Progress;
 use crate::stress::{Recipe, scheduled_test, shrink};
 use crate::testing::{random_case, with_random_values};
-use crate::tree::{Names, Random, RootedTrees, Shape, Tree};
+use crate::tree::{Enumeration, Names, Random, Shape, Tree};
 use crate::{Case, Position, Problem};
 
 fn searching() -> Effort {
@@ -21,7 +21,8 @@ fn legal_moves(board: &Board) -> Vec<Move> {
 /// Every rooted tree of up to six nodes, and some larger ones, under other names and with small values.
 fn small_cases(problem: Problem, random: &mut Random) -> Vec<Case> {
     let mut cases = Vec::new();
-    for mut edges in (1..=6).flat_map(RootedTrees::new).flat_map(|edges| [edges.clone(), edges]) {
+    for mut edges in (1..=6).flat_map(|nodes| Enumeration::Rooted.trees(nodes)).flat_map(|edges| [edges.clone(), edges])
+    {
         random.disguise(&mut edges);
         let tree = Tree::new(Names::from_one(edges.len() + 1), edges).unwrap();
         cases.push(with_random_values(problem, Position::new(tree), random));

@@ -10,6 +10,7 @@ mod limits;
 mod marking;
 mod registry;
 mod remarks;
+pub(crate) mod script;
 mod spec;
 mod spec_parser;
 #[cfg(test)]
@@ -25,8 +26,9 @@ pub(crate) use limits::Limits;
 pub(crate) use marking::{Mark, agree, answer_of, answer_tokens, mark};
 pub(crate) use registry::Definition;
 pub(crate) use spec::{Part, PartKind, SlotKind, Spec};
+pub(crate) use spec_parser::spec_number;
 
-use crate::game::Game;
+use crate::game::{Game, Scoring};
 use crate::position::{FieldInfo, Place};
 use crate::words::{elided, one_line};
 use crate::{Error, assets};
@@ -75,6 +77,10 @@ impl Problem {
 
     pub(crate) fn game(self) -> Game {
         self.0.game
+    }
+
+    pub(crate) fn is_game(self) -> bool {
+        self.game().info().scoring != Scoring::NoGame
     }
 
     /// As stored in files.

@@ -7,6 +7,7 @@ use std::sync::{Mutex, PoisonError};
 
 use serde::{Deserialize, Serialize};
 
+use super::script::{self, Script};
 use super::{Answer, Entry, Problem, Provenance, Spec};
 use crate::Error;
 use crate::game::{Board, Effort, Engine, Game, GameInfo, Move, Outcome, Scoring, Setup};
@@ -16,12 +17,22 @@ use crate::words::{elided, intern, one_line};
 static ADDED: Mutex<BTreeMap<&'static str, Problem>> = Mutex::new(BTreeMap::new());
 
 /// A user's problem as archives and fixtures keep it. All but the source can be shown without running anything.
+///
+/// Its JSON is hashed for its key, so a field that is added must be left out where it is empty.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Definition {
     pub(crate) title: String,
+    /// Of its file.
+    pub(crate) name: String,
     /// Its input spec.
     pub(crate) input: String,
+    /// In words.
+    pub(crate) rules: String,
+    pub(crate) words: Vec<String>,
+    /// Its functions, then `MISERE` and `every root` if they hold.
+    pub(crate) defines: Vec<String>,
+    /// Empty where only the layout of the tests is known.
     pub(crate) source: String,
 }
 
@@ -30,6 +41,14 @@ impl Definition {
     pub(crate) fn key(&self) -> String {
         let content = serde_json::to_vec(self).unwrap_or_default();
         format!("own-{}", &blake3::hash(&content).to_hex()[..32])
+    }
+
+    pub(crate) fn has(&self, name: &str) -> bool {
+        self.defines.iter().any(|defined| defined == name)
+    }
+
+    pub(crate) fn script(&self) -> Script<'_> {
+        Script { name: if self.name.is_empty() { &self.title } else { &self.name }, source: &self.source }
     }
 }
 
@@ -53,18 +72,23 @@ impl Problem {
         Self::all().find(|problem| problem.key() == key).or_else(added).filter(|problem| !problem.is_unknown())
     }
 
+    /// It runs nothing.
     pub(crate) fn defined(definition: Definition) -> Result<Self, Error> {
-        if let Some(known) = Self::with_key(&definition.key()) {
-            return Ok(known);
+        if definition.source.len() > script::MAX_SOURCE_BYTES {
+            return Err(script::too_long());
         }
-        let title = intern(&one_line(&elided(&definition.title, 200)));
-        let cause = Error::new(format!("{title} is a problem file, which this Nimgrove cannot run"));
-        let entry = unsolvable(title, definition.input.parse()?, cause);
-        Ok(Self::register(Entry {
-            key: intern(&definition.key()),
-            provenance: Provenance::Defined(definition.into()),
-            ..entry
-        }))
+        Self::with_key(&definition.key()).map_or_else(|| script::entry(definition).map(Self::register), Ok)
+    }
+
+    /// Tests of this input spec, with no game and no answers.
+    pub(crate) fn of_layout(spec: &str) -> Result<Self, Error> {
+        let input = spec.parse::<Spec>()?.text;
+        let rules = format!("Tests laid out as {input}");
+        Self::defined(Definition { title: "Tree problem".to_owned(), input, rules, ..Definition::default() })
+    }
+
+    pub(crate) fn is_only_a_layout(self) -> bool {
+        self.definition().is_some_and(|definition| definition.source.is_empty())
     }
 
     /// Stands in for a problem of a later release.
@@ -81,6 +105,20 @@ impl Problem {
 
     pub(crate) fn is_unknown(self) -> bool {
         self.0.provenance == Provenance::Unknown
+    }
+
+    pub(super) fn required_definition(self) -> Result<&'static Definition, Error> {
+        self.definition().ok_or_else(|| Error::new("this is no problem file"))
+    }
+
+    /// `None` unless it is a problem file.
+    pub(crate) fn script(self) -> Option<Script<'static>> {
+        self.definition().map(Definition::script).filter(|script| !script.source.is_empty())
+    }
+
+    /// Its file, if that defines `guess`.
+    pub(crate) fn own_guess(self) -> Option<Script<'static>> {
+        self.script().filter(|_| self.definition().is_some_and(|definition| definition.has("guess")))
     }
 
     pub(crate) fn definition(self) -> Option<&'static Definition> {

@@ -2,7 +2,7 @@
 
 use super::{Asks, Case, SlotKind};
 use crate::Error;
-use crate::game::RootRole;
+use crate::game::{Effort, RootRole};
 use crate::position::{Content, Place};
 use crate::tree::NodeId;
 use crate::words::{counted, grouped};
@@ -82,7 +82,15 @@ impl Case {
 
     /// Whether the judge could give it, its size aside.
     pub(crate) fn is_legal(&self) -> Result<bool, Error> {
-        Ok((self.problem.entry().objection)(&self.position).is_none())
+        Ok(Self::are_legal(std::slice::from_ref(self), &self.effort())? == [true])
+    }
+
+    /// For cases of one problem, which a problem file is asked about at once.
+    pub(crate) fn are_legal(cases: &[Self], effort: &Effort) -> Result<Vec<bool>, Error> {
+        match cases.first().and_then(|case| case.problem.definition()).filter(|definition| definition.has("legal")) {
+            Some(definition) => definition.script().are_legal(cases, effort),
+            None => Ok(cases.iter().map(|case| (case.problem.entry().objection)(&case.position).is_none()).collect()),
+        }
     }
 
     /// Why this case would let wrong programs through, if it would. It never starts a slow search.

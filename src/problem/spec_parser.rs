@@ -140,13 +140,13 @@ fn bounds(range: &str) -> Result<[Bound; 2], Error> {
 fn bound(text: &str) -> Option<Bound> {
     match text.strip_prefix('n') {
         Some("") => Some(Bound { adds_n: true, number: 0 }),
-        Some(rest) => Some(Bound { adds_n: true, number: number(rest).filter(|_| rest.starts_with(['+', '-']))? }),
-        None => Some(Bound { adds_n: false, number: number(text)? }),
+        Some(rest) => Some(Bound { adds_n: true, number: spec_number(rest).filter(|_| rest.starts_with(['+', '-']))? }),
+        None => Some(Bound { adds_n: false, number: spec_number(text)? }),
     }
 }
 
 /// A whole number, perhaps as `2e5` or `1.5e6`. It is exact, which a float is not above 2^53.
-fn number(text: &str) -> Option<Amount> {
+pub(crate) fn spec_number(text: &str) -> Option<Amount> {
     let (mantissa, power) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
     let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
     let zeros = power.parse::<u32>().ok()?.checked_sub(fraction.len() as u32)?;

@@ -1,14 +1,15 @@
 //! A test that a program got wrong, and how.
 
 use std::process::ExitStatus;
-use std::time::Duration;
 
+use super::judge::{JudgeConfig, Test};
+use super::matching::{Difference, Matching};
 use super::program::{Ending, Run};
 use crate::Case;
 use crate::experiment::Origin;
 use crate::format::Batch;
-use crate::problem::{Mark, agree, mark};
-use crate::words::{counted, elided, one_line};
+use crate::problem::{Mark, mark};
+use crate::words::{elided, one_line};
 
 const SHOWN_ERROR_LINES: usize = 8;
 
@@ -23,13 +24,17 @@ pub(crate) enum Fault {
 
 impl Fault {
     pub(crate) fn title(self) -> &'static str {
-        match self {
-            Self::WrongAnswer => "Wrong answer",
-            Self::NoOutput => "No output",
-            Self::Crash => "Crash",
-            Self::TimeOut => "Time-out",
-            Self::Flood => "Too much output",
-        }
+        ["Wrong answer", "No output", "Crash", "Time-out", "Too much output"][self as usize]
+    }
+
+    /// For a cell of a grid.
+    pub(crate) fn word(self) -> &'static str {
+        ["wrong", "silent", "crash", "slow", "flood"][self as usize]
+    }
+
+    /// Whether it shows with no answer to hold the output against.
+    pub(super) fn shows_alone(self) -> bool {
+        matches!(self, Self::Crash | Self::TimeOut)
     }
 }
 
@@ -37,52 +42,76 @@ impl Fault {
 pub(crate) struct Failure {
     pub(crate) fault: Fault,
     pub(crate) cases: Vec<Case>,
-    /// The right one.
-    pub(crate) answer: String,
+    pub(crate) test: String,
+    /// The right one, if the judge could tell.
+    pub(crate) answer: Option<String>,
     pub(crate) output: String,
+    /// The end of the program's standard error.
+    pub(crate) errors: String,
     /// What went wrong, a sentence or a line of the program's at a time.
     pub(crate) details: Vec<String>,
-    /// Empty unless the fault is a wrong answer.
+    pub(crate) difference: Option<Difference>,
+    /// Which cases and roots are wrong, where the problem's own answers tell that.
     pub(crate) mark: Mark,
-    /// How a crash ended, and the end of its standard error.
-    pub(super) crash: Option<(ExitStatus, String)>,
+    /// The judge's answer to each case on its own, to be archived with it. Empty where a solver can give them.
+    pub(super) case_answers: Vec<Option<String>>,
+    /// How a crash ended.
+    pub(super) status: Option<ExitStatus>,
 }
 
 impl Failure {
-    /// `None` if the run was right, or was abandoned.
-    pub(super) fn of(run: Run, cases: &[Case], answer: &str, timeout: Duration) -> Option<Self> {
-        let failure = |fault: Fault, details: Vec<String>| Self {
+    fn new(fault: Fault, test: &Test, run: &Run, details: Vec<String>) -> Self {
+        Self {
             fault,
-            cases: cases.to_vec(),
-            answer: answer.to_owned(),
-            output: elided(&run.output, 2000),
+            cases: test.cases.clone(),
+            test: test.text.clone(),
+            answer: test.answer.clone(),
+            output: if fault == Fault::WrongAnswer { run.output.clone() } else { elided(&run.output, 2000) },
+            errors: run.errors.clone(),
             details,
+            difference: None,
             mark: Mark::default(),
-            crash: None,
-        };
+            case_answers: Vec::new(),
+            status: None,
+        }
+    }
+
+    /// `None` if the run was right, as far as can be told, or was abandoned.
+    pub(super) fn of(test: &Test, run: &Run, config: &JudgeConfig) -> Option<Self> {
+        let failure = |fault: Fault, details: Vec<String>| Self::new(fault, test, run, details);
         Some(match run.ending {
             Ending::Abandoned => return None,
-            Ending::Exited(status) if !status.success() => {
-                let details = [vec![format!("It ended with {status}.")], last_lines(&run.errors)].concat();
-                Self { crash: Some((status, run.errors)), ..failure(Fault::Crash, details) }
+            Ending::TimedOut => {
+                failure(Fault::TimeOut, vec![format!("It was still running after {:?}.", config.timeout)])
             }
-            Ending::Exited(_) if agree(answer, &run.output) => return None,
-            Ending::Exited(_) if run.output.trim().is_empty() => {
-                let hint = "It printed nothing. If it still calls freopen, or opens files of its own, take that out: \
-                            the test comes on standard input, and the answer goes to standard output.";
-                failure(Fault::NoOutput, [vec![hint.to_owned()], last_lines(&run.errors)].concat())
+            Ending::Flooded => failure(Fault::Flood, vec!["It wrote far more than an answer takes.".to_owned()]),
+            Ending::Exited(status) if !status.success() => {
+                let details = [vec![format!("It ended with {status}.")], telling_lines(&run.errors)].concat();
+                Self { status: Some(status), ..failure(Fault::Crash, details) }
             }
             Ending::Exited(_) => {
-                let mark = mark(cases, &run.output);
-                let wrong = failure(Fault::WrongAnswer, mark.lines());
-                Self { mark, output: run.output, ..wrong }
+                let difference = config.matching.first_difference(test.answer.as_ref()?, &run.output)?;
+                if run.output.trim().is_empty() {
+                    let hint = "It printed nothing. If it still calls freopen, or opens files of its own, take that \
+                        out: the test comes on standard input, and the answer goes to standard output.";
+                    return Some(failure(Fault::NoOutput, [vec![hint.to_owned()], last_lines(&run.errors)].concat()));
+                }
+                let is_ours =
+                    config.against.is_none() && config.matching == Matching::default() && !test.cases.is_empty();
+                let mark = if is_ours { mark(&test.cases, &run.output) } else { Mark::default() };
+                let details = if is_ours { mark.lines() } else { vec![difference.sentence.clone()] };
+                Self { mark, difference: Some(difference), ..failure(Fault::WrongAnswer, details) }
             }
-            Ending::TimedOut => failure(Fault::TimeOut, vec![format!("It was still running after {timeout:?}.")]),
-            Ending::Flooded => failure(
-                Fault::Flood,
-                vec![format!("It wrote far more than the answer's {}.", counted(answer.len(), "byte"))],
-            ),
         })
+    }
+
+    pub(super) fn rejected(test: &Test, run: &Run, complaint: Vec<String>) -> Self {
+        Self::new(
+            Fault::WrongAnswer,
+            test,
+            run,
+            [vec!["The checker rejects the output.".to_owned()], complaint].concat(),
+        )
     }
 
     pub(super) fn nodes(&self) -> usize {
@@ -105,14 +134,32 @@ impl Failure {
         for wrong in &self.mark.wrong {
             cases[wrong.index] = wrong.at_first_root(&self.cases);
         }
+        // The limits of the run, and its Cancel, are not to follow them into the archive.
+        let cases: Vec<Case> = cases.iter().map(|case| Case::new(case.problem, case.position.clone())).collect();
         let mut batch =
             Batch::of_cases(&format!("{} from {}", self.fault.title(), elided(command, 60)), &cases, origin);
+        for (experiment, answer) in batch.experiments.iter_mut().zip(&self.case_answers) {
+            experiment.revisions[0].expected = answer.as_ref().map(|answer| answer.trim_end().to_owned());
+        }
         batch.add_tags(&["stress".to_owned()]);
         batch
     }
 }
 
-fn last_lines(errors: &str) -> Vec<String> {
+/// A sanitizer's report starts with what matters: the fault, and the first calls. Any other ends with it.
+fn telling_lines(errors: &str) -> Vec<String> {
+    let starts_report = |line: &&str| line.contains("runtime error:") || line.contains("ERROR: AddressSanitizer");
+    let mut report = errors.lines().skip_while(|line| !starts_report(line));
+    let Some(fault) = report.next() else { return last_lines(errors) };
+    let is_call = |line: &&str| line.trim_start().starts_with('#');
+    let is_own = |line: &&str| !["/usr/", "/lib/", "../", "+0x"].iter().any(|foreign| line.contains(foreign));
+    let calls = report.skip_while(|line| !is_call(line)).take_while(is_call).filter(is_own).take(3);
+    let place = |line: &str| format!("at {}", line.rsplit(' ').next().unwrap_or_default());
+    let fault = fault.rsplit("ERROR: ").next().unwrap_or(fault).split(" on address").next().unwrap_or(fault);
+    std::iter::once(fault.to_owned()).chain(calls.map(place)).map(|line| one_line(&elided(&line, 300))).collect()
+}
+
+pub(super) fn last_lines(errors: &str) -> Vec<String> {
     let is_telling = |line: &&str| !line.trim().is_empty() && !line.contains("Picked up JDK_JAVA_OPTIONS");
     let last = errors.lines().rev().filter(is_telling).take(SHOWN_ERROR_LINES);
     let mut lines: Vec<String> = last.map(|line| one_line(&elided(line, 200))).collect();

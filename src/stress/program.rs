@@ -5,15 +5,16 @@ use std::fs::File;
 use std::io::{Read, Seek, Write};
 use std::path::Path;
 use std::process::ExitStatus;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use process_wrap::std::CommandWrap;
-
 use super::capture::{Capture, Keep, wait_for_any};
-use super::reaper::Reaper;
+use super::failure::last_lines;
+use crate::error::ErrorKind;
+
 use super::stack::StackSize;
 use crate::Error;
-use crate::words::one_line;
+use crate::reaper::Reaper;
 
 /// Debugging output is no fault, up to a point.
 const MAX_DEBUGGING_BYTES: usize = 256 << 20;
@@ -24,7 +25,7 @@ pub(super) struct Program {
     command: Vec<OsString>,
     timeout: Duration,
     stack: StackSize,
-    reaper: Reaper,
+    reaper: Arc<Reaper>,
 }
 
 pub(super) enum Ending {
@@ -39,6 +40,46 @@ pub(super) struct Run {
     pub(super) output: String,
     /// The end of its standard error.
     pub(super) errors: String,
+    pub(super) usage: Usage,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Usage {
+    /// By the clock.
+    pub(crate) time: Duration,
+    /// The peak resident size, as last seen while it ran. Only Linux tells.
+    pub(crate) kilobytes: Option<u64>,
+}
+
+impl Usage {
+    pub(super) fn at_least(self, other: Self) -> Self {
+        Self { time: self.time.max(other.time), kilobytes: self.kilobytes.max(other.kilobytes) }
+    }
+}
+
+impl std::fmt::Display for Usage {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{:.2} s", self.time.as_secs_f64())?;
+        self.kilobytes.map_or(Ok(()), |size| write!(f, ", {} MB", size.div_ceil(1024)))
+    }
+}
+
+/// A line of what Linux tells of a running process.
+pub(super) fn kilobytes_of(process: u32, key: &str) -> Option<u64> {
+    let status = std::fs::read_to_string(format!("/proc/{process}/status")).ok()?;
+    status.lines().find_map(|line| line.strip_prefix(key)?.strip_suffix("kB"))?.trim().parse().ok()
+}
+
+/// The threads mostly wait for programs, so they are not taken from those that compute.
+pub(super) fn on_every_core<T: Send>(work: impl Fn() -> T + Sync) -> Vec<T> {
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    std::thread::scope(|scope| {
+        let threads: Vec<_> = (0..cores).map(|_| scope.spawn(&work)).collect();
+        threads
+            .into_iter()
+            .map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+            .collect()
+    })
 }
 
 /// Called every few milliseconds with the running program's ID. `true` abandons the run.
@@ -46,12 +87,30 @@ pub(super) type Watcher<'a> = &'a dyn Fn(u32) -> bool;
 
 impl Program {
     /// `stack` must have been granted.
-    pub(super) fn new(command: &[OsString], timeout: Duration, stack: StackSize) -> Result<Self, Error> {
-        Ok(Self { command: command.to_vec(), timeout, stack, reaper: Reaper::start()? })
+    pub(super) fn new(command: Vec<OsString>, timeout: Duration, stack: StackSize, reaper: &Arc<Reaper>) -> Self {
+        Self { command, timeout, stack, reaper: reaper.clone() }
+    }
+
+    /// Why a run of a judge or a checker is of no use.
+    pub(super) fn fault(&self, run: &Run) -> Error {
+        match run.ending {
+            Ending::Abandoned => Error::cancelled(),
+            Ending::TimedOut => {
+                Error::new(format!("it timed out after {:?}", self.timeout)).of_kind(ErrorKind::TooSlow)
+            }
+            Ending::Flooded => Error::new("it wrote without end"),
+            Ending::Exited(status) => Error::new(format!("it ended with {status}")).with_lines(last_lines(&run.errors)),
+        }
     }
 
     /// The input is a file, so a program that ignores it cannot block us.
-    pub(super) fn run(&self, input: &str, most_output: usize, watcher: Watcher<'_>) -> Result<Run, Error> {
+    pub(super) fn run(
+        &self,
+        input: &str,
+        more_arguments: &[OsString],
+        most_output: usize,
+        watcher: Watcher<'_>,
+    ) -> Result<Run, Error> {
         let (name, arguments) = self.command.split_first().ok_or_else(|| Error::new("there is no command to run"))?;
         let mut stdin = tempfile::tempfile_in(self.reaper.folder())?;
         stdin.write_all(input.as_bytes())?;
@@ -61,24 +120,21 @@ impl Program {
         // HackerRank's templates write their answer to this file, and standard output is then for debugging.
         let answer_file =
             tempfile::TempPath::try_from_path(self.reaper.folder().join(uuid::Uuid::new_v4().to_string()))?;
-        let mut command = CommandWrap::with_new(name, |command| {
-            command.args(arguments).env("OUTPUT_PATH", &answer_file).stdin(stdin).stdout(stdout).stderr(stderr);
-            self.reaper.mark(command);
-            self.stack.tell_java(command);
-        });
-        #[cfg(unix)]
-        command.wrap(process_wrap::std::ProcessGroup::leader());
-        #[cfg(windows)]
-        command.wrap(process_wrap::std::JobObject);
-        let cannot_start =
-            |error| Error::new(format!("{} cannot be started: {error}", one_line(&name.to_string_lossy())));
-        let mut child = command.spawn().map_err(cannot_start)?;
-        // It holds our copies of the program's ends of the streams.
-        drop(command);
+        let mut command = std::process::Command::new(name);
+        command
+            .args(arguments)
+            .args(more_arguments)
+            .env("OUTPUT_PATH", &answer_file)
+            .stdin(stdin)
+            .stdout(stdout)
+            .stderr(stderr);
+        self.stack.tell_java(&mut command);
+        // Contest programs never free their memory, and that is no fault.
+        command.env("ASAN_OPTIONS", std::env::var_os("ASAN_OPTIONS").unwrap_or("detect_leaks=0".into()));
+        let mut child = self.reaper.spawn(command)?;
         let id = child.id();
-        self.reaper.watch(id);
-
         let started = Instant::now();
+        let mut kilobytes = None;
         let mut watch = || loop {
             let status = child.try_wait()?;
             output.drain()?;
@@ -93,16 +149,18 @@ impl Program {
             } else if started.elapsed() > self.timeout {
                 return Ok(Ending::TimedOut);
             }
+            // A run that is over at once is not worth the look.
+            if started.elapsed() > Duration::from_millis(2) {
+                kilobytes = kilobytes.max(kilobytes_of(id, "VmHWM:"));
+            }
             let pause = (started.elapsed() / 8).clamp(Duration::from_micros(100), Duration::from_millis(4));
             wait_for_any([&output, &errors], pause);
         };
         let ending = watch();
-        // The group is killed even after a clean exit, for its children. That fails only when it is already empty.
-        child.start_kill().ok();
-        self.reaper.forget(id);
-        child.wait()?;
+        let usage = Usage { time: started.elapsed(), kilobytes };
+        child.stop()?;
         let output = written_answer(&answer_file, most_output)?.unwrap_or_else(|| output.text());
-        Ok(Run { ending: ending?, output, errors: errors.text() })
+        Ok(Run { ending: ending?, output, errors: errors.text(), usage })
     }
 }
 

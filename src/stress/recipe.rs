@@ -7,7 +7,7 @@ use crate::format::{Batch, MAX_CASES};
 use crate::game::{Aim, Player, Scoring};
 use crate::position::{Amount, Cell, Content, FieldInfo, K, Patch, Place, Position, Setting};
 use crate::problem::{PartKind, SlotKind};
-use crate::tree::{Edge, MAX_NODES, Name, Names, NodeId, Random, Rooted, Shape, Tree, TreeError};
+use crate::tree::{Edge, MAX_NODES, Name, Names, NodeId, Random, Shape, Tree, TreeError};
 use crate::words::{counted, grouped};
 use crate::{Case, Error, Problem};
 
@@ -21,7 +21,7 @@ pub(crate) struct Recipe {
     pub(crate) problem: Problem,
     pub(crate) shape: Shape,
     pub(crate) nodes: usize,
-    /// Of the game's own fields. A number that is not set is its lowest, and a node is drawn.
+    /// Of the game's own fields. A node that is not set is drawn. So is a number, but in a game it is its lowest.
     pub(crate) settings: Vec<Setting>,
     pub(crate) values: Values,
     /// `None` is as many as there are nodes, within the judge's range.
@@ -42,9 +42,13 @@ pub(crate) enum Values {
 
 impl Values {
     /// With larger piles nearly every root wins, and the test proves little.
-    pub(crate) const SMALL: Self = Self::Spread(3);
+    const SMALL: Self = Self::Spread(3);
 
-    fn within(&self, judges: RangeInclusive<Amount>, info: &FieldInfo) -> RangeInclusive<Amount> {
+    pub(crate) fn usual_in(problem: Problem) -> Self {
+        if problem.is_game() { Self::SMALL } else { Self::Spread(u64::MAX.into()) }
+    }
+
+    pub(super) fn within(&self, judges: RangeInclusive<Amount>, info: &FieldInfo) -> RangeInclusive<Amount> {
         let (least, most) = judges.into_inner();
         let centre = 0.clamp(least, most);
         match *self {
@@ -61,7 +65,7 @@ impl Recipe {
             shape,
             nodes,
             settings: Vec::new(),
-            values: Values::SMALL,
+            values: Values::usual_in(problem),
             queries: None,
             cases: 1,
             seed: 1,
@@ -72,7 +76,10 @@ impl Recipe {
     /// The command line that makes the same test.
     pub(crate) fn command(&self) -> String {
         let Self { problem, shape, nodes, settings, values, queries, cases, seed, losing_root } = self;
-        let mut words = format!("nimgrove gen --problem {problem} --shape {} --nodes {nodes}", shape.name());
+        let (flag, subject) =
+            if problem.is_only_a_layout() { ("input", &*problem.input().text) } else { ("problem", problem.name()) };
+        let subject = shlex::try_quote(subject).unwrap_or_default();
+        let mut words = format!("nimgrove gen --{flag} {subject} --shape {} --nodes {nodes}", shape.name());
         for Setting { field, value, .. } in settings {
             let value = problem.field(field).map(|info| info.show_cell(value)).unwrap_or_default();
             words += &if *field == K { format!(" --k {value}") } else { format!(" --set {field}={value}") };
@@ -190,7 +197,7 @@ impl Recipe {
 
     fn position(&self, random: &mut Random) -> Result<Position, Error> {
         let input = self.problem.input();
-        let mut position = Position::new(Tree::new(self.names(), self.edges(random)?)?);
+        let mut position = Position::new(Tree::new(self.names(), self.edges(random))?);
         let allowed = input.slot_of_kind(SlotKind::QueryCount).map_or(0..=0, |slot| slot.sizes(self.nodes));
         let queries = self.queries.unwrap_or(self.nodes.clamp(*allowed.start(), *allowed.end()));
         let count_at = |position: &Position, place: Place| {
@@ -208,29 +215,23 @@ impl Recipe {
                 let nodes = (0..count_at(&position, info.place)).map(|_| random.index(self.nodes) as u64).collect();
                 position = position.with_field(info.with_values(nodes));
             } else if info.place == Place::Game {
-                position = position.with_number(info.name, *slot.range(self.nodes).start());
+                let range = slot.range(self.nodes);
+                let number = if self.problem.is_game() { *range.start() } else { random.within(range) };
+                position = position.with_number(info.name, number);
             }
         }
         let position = position.patched(&[&Patch { settings: self.settings.clone(), ..Patch::default() }])?;
         (self.problem.entry().repair)(position, random)
     }
 
-    fn edges(&self, random: &mut Random) -> Result<Vec<Edge>, Error> {
+    fn edges(&self, random: &mut Random) -> Vec<Edge> {
         let input = self.problem.input();
-        let mut edges = if input.has_tree() { self.shape } else { Shape::Path }.edges(self.nodes, random);
-        if input.has(PartKind::Edges) {
-            random.disguise(&mut edges);
-        } else if edges.iter().zip(1..).any(|(&[parent, child], index)| child.index() != index || parent > child) {
-            return Ok(parents_first(&Tree::new(self.names(), edges)?));
+        let shape = if input.has_tree() { self.shape } else { Shape::Path };
+        if !input.has(PartKind::Edges) {
+            return shape.edges_with_parents_first(self.nodes, random);
         }
-        Ok(edges)
+        let mut edges = shape.edges(self.nodes, random);
+        random.disguise(&mut edges);
+        edges
     }
-}
-
-/// The same shape, numbered level by level.
-fn parents_first(tree: &Tree) -> Vec<Edge> {
-    let rooted = Rooted::new(tree, NodeId::FIRST);
-    let mut renamed = vec![NodeId::FIRST; tree.node_count()];
-    rooted.order().iter().enumerate().for_each(|(index, &node)| renamed[node] = NodeId::new(index));
-    rooted.upward().rev().map(|[node, parent]| [renamed[parent], renamed[node]]).collect()
 }

@@ -22,6 +22,9 @@ const FULL_SIZE_SHAPES: [Shape; 8] = [
     Shape::Uniform,
 ];
 
+/// A search seldom gets through more, so such tests may as well look for crashes with large values.
+const MOST_NODES_SEARCHED: usize = 200;
+
 /// Test `index` of `runs`. It depends on nothing else, so the tests can be made in any order.
 pub(crate) fn test(
     problem: Problem,
@@ -31,7 +34,7 @@ pub(crate) fn test(
     runs: usize,
 ) -> Result<Vec<Case>, Error> {
     let mut random = Random::stream(seed, index as u64);
-    let below_full_size = runs - (runs / 4).min(16);
+    let below_full_size = below_full_size(runs);
     if let Some(turn) = index.checked_sub(below_full_size) {
         return full_size_test(problem, limits, turn, &mut random);
     }
@@ -55,6 +58,15 @@ pub(crate) fn test(
         let nodes = if random.index(8) > 0 { telling_size(problem, limits, nodes) } else { nodes };
         (shape, nodes)
     })
+}
+
+fn below_full_size(runs: usize) -> usize {
+    runs - (runs / 4).min(16)
+}
+
+/// `None` unless test `index` of `runs` is of full size.
+pub(super) fn full_size_shape(index: usize, runs: usize) -> Option<Shape> {
+    index.checked_sub(below_full_size(runs)).map(|turn| FULL_SIZE_SHAPES[turn % 8])
 }
 
 /// At least as many cases as the judge has, each with the shape and size that `plan` gives.
@@ -108,7 +120,7 @@ pub(super) fn varied_case(
     let mut attempt = 0;
     loop {
         attempt += 1;
-        match drawn_case(Recipe::new(problem, shape, nodes), cases, random) {
+        match drawn_case(Recipe::new(problem, shape, nodes), limits, cases, random) {
             Err(error) if error.kind() == ErrorKind::Tentative && attempt < 40 => {
                 shape = random.pick(&Shape::ALL);
                 let nearby = if wanted + attempt > limits.most_nodes() {
@@ -123,13 +135,19 @@ pub(super) fn varied_case(
     }
 }
 
-fn drawn_case(mut recipe: Recipe, cases: usize, random: &mut Random) -> Result<Case, Error> {
+fn drawn_case(mut recipe: Recipe, limits: &Limits, cases: usize, random: &mut Random) -> Result<Case, Error> {
     let Recipe { problem, nodes, .. } = recipe;
     let (entry, game) = (problem.entry(), problem.game().info());
+    let is_small = limits.keeps_values_small && nodes <= MOST_NODES_SEARCHED;
     let reach = if random.index(8) == 0 { nodes + 1 } else { random.pick(&[2, 3, nodes / 2]) };
     for info in problem.numbers() {
         if let Some(slot) = entry.input.slot(info.name) {
-            let number = varied_number(slot.range(nodes), reach, random);
+            let range = if is_small {
+                Values::Spread(reach.min(20) as Amount).within(slot.range(nodes), info)
+            } else {
+                slot.range(nodes)
+            };
+            let number = varied_number(range, reach, random);
             recipe.settings.push(Setting::number(info.name, Spot::Game, number));
         }
     }
@@ -137,7 +155,8 @@ fn drawn_case(mut recipe: Recipe, cases: usize, random: &mut Random) -> Result<C
         // A seed's tests were fixed when every problem drew a k here.
         random.index(1);
     }
-    recipe.values = Values::Spread(random.pick(&[1, 1, 2, 3, 3, 7, u64::MAX.into()]));
+    recipe.values =
+        Values::Spread(random.pick(if is_small { &[1, 1, 2, 2, 3] } else { &[1, 1, 2, 3, 3, 7, u64::MAX as Amount] }));
     if random.index(2) == 0 && game.aim.is_some() && (game.hopeless_size)(nodes).is_none() {
         let root = if entry.answer.asks() == Asks::OwnRoot { 0 } else { random.index(nodes) };
         recipe.losing_root = Some(Name::Number(entry.input.first_node + root as u64));
@@ -150,8 +169,11 @@ fn drawn_case(mut recipe: Recipe, cases: usize, random: &mut Random) -> Result<C
     }
     let plain = recipe.case(random, &mut Vec::new())?;
     let mut position = (entry.sharpen)(plain.position.clone(), random)?;
-    if random.index(3) == 0 {
+    if random.index(3) == 0 && !is_small {
         stretch_values(&mut position, problem, random);
+    }
+    if problem.definition().is_some() {
+        repeat_values(&mut position, random);
     }
     let varied = Case::new(problem, position);
     Ok(if varied.position == plain.position || varied.is_legal()? { varied } else { plain })
@@ -175,12 +197,31 @@ fn stretch_values(position: &mut Position, problem: Problem, random: &mut Random
         let Some((least, most)) = problem.input().slot(field.name).map(|slot| slot.range(nodes).into_inner()) else {
             continue;
         };
-        if field.is_piles() && problem.game().info().scoring != Scoring::Scores && least <= 1 {
+        if field.is_piles() && !matches!(problem.game().info().scoring, Scoring::Scores | Scoring::NoGame) && least <= 1
+        {
             enlarge(std::sync::Arc::make_mut(&mut field.values).as_mut_slice(), most as u64, random);
         } else if most - least > 7 {
             // All at one end make sums overflow, and a mix of both ends makes differences do so.
             let ends = random.pick(&[[most, most], [most, most - 1], [least, most], [least, least]]);
             *field = field.with_amounts((0..field.len()).map(|_| random.pick(&ends)));
+        }
+    }
+}
+
+/// Ties, and queries of a node with itself or the root, which in a large test would never come by chance.
+fn repeat_values(position: &mut Position, random: &mut Random) {
+    let mut first_nodes: Option<Field> = None;
+    let root = position.root.index() as Amount;
+    for field in position.fields.iter_mut().filter(|field| field.place != Place::Game && field.len() > 0) {
+        if field.content == Content::Nodes {
+            let earlier = first_nodes.get_or_insert_with(|| field.clone());
+            for index in (0..field.len()).step_by(7).skip(random.index(2)) {
+                field.set(index, random.pick(&[earlier.amount(index), earlier.amount(index), root]));
+            }
+        } else if random.index(6) == 0 {
+            let few = [0; 2].map(|_| field.amount(random.index(field.len())));
+            let few = &few[..random.size(1..=2)];
+            *field = field.with_amounts((0..field.len()).map(|_| random.pick(few)));
         }
     }
 }

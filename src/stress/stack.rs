@@ -51,9 +51,7 @@ impl StackSize {
 
     /// How far the stack of a running process has grown, where the system tells.
     pub(super) fn used_by(process: u32) -> Option<Self> {
-        let status = std::fs::read_to_string(format!("/proc/{process}/status")).ok()?;
-        let kilobytes = status.lines().find_map(|line| line.strip_prefix("VmStk:")?.strip_suffix("kB"))?;
-        Some(Self(kilobytes.trim().parse::<u64>().ok()? >> 10))
+        super::program::kilobytes_of(process, "VmStk:").map(|kilobytes| Self(kilobytes >> 10))
     }
 }
 

@@ -2,7 +2,6 @@
 
 mod blame;
 mod builder;
-#[cfg(test)]
 mod census;
 mod chains;
 mod layout;
@@ -16,8 +15,7 @@ use std::sync::{Arc, OnceLock};
 
 pub(crate) use blame::{Fault, TreeError};
 pub(crate) use builder::{NameKey, TreeBuilder, push_within_limit};
-#[cfg(test)]
-pub(crate) use census::RootedTrees;
+pub(crate) use census::Enumeration;
 pub(crate) use chains::{Branch, Chains};
 pub(crate) use layout::{Arrangement, Drawing, Point};
 pub(crate) use name::{Name, Names};

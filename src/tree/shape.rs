@@ -8,7 +8,7 @@ use std::ops::RangeInclusive;
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
-use super::{Edge, NodeId};
+use super::{Edge, Names, NodeId, Rooted, Tree};
 
 pub(crate) struct Random(ChaCha8Rng);
 
@@ -106,6 +106,14 @@ impl Shape {
         }
     }
 
+    /// Edge `i` is `[parent, i + 1]`, and the parent is the lower.
+    pub(crate) fn edges_with_parents_first(self, count: usize, random: &mut Random) -> Vec<Edge> {
+        let edges = self.edges(count, random);
+        let is_in_order =
+            edges.iter().zip(1..).all(|(&[parent, child], index)| child.index() == index && parent < child);
+        if is_in_order { edges } else { numbered_by_levels(&edges) }
+    }
+
     /// The edges of a tree of `count` nodes, one or more.
     ///
     /// # Complexity
@@ -124,6 +132,15 @@ impl Shape {
         };
         (1..count).map(|node| [parent(node, handle, random), node].map(NodeId::new)).collect()
     }
+}
+
+/// The same tree, numbered level by level from node 0.
+fn numbered_by_levels(edges: &[Edge]) -> Vec<Edge> {
+    let Ok(tree) = Tree::new(Names::from_one(edges.len() + 1), edges.to_vec()) else { return edges.to_vec() };
+    let rooted = Rooted::new(&tree, NodeId::FIRST);
+    let mut renamed = vec![NodeId::FIRST; tree.node_count()];
+    rooted.order().iter().enumerate().for_each(|(index, &node)| renamed[node] = NodeId::new(index));
+    rooted.upward().rev().map(|[node, parent]| [renamed[parent], renamed[node]]).collect()
 }
 
 /// Decodes a random Prüfer sequence, which makes every labelled tree equally likely.

@@ -3,6 +3,7 @@
 mod canvas;
 mod dialogs;
 mod panels;
+mod places;
 mod shell;
 mod tabs;
 mod theme;
@@ -17,7 +18,7 @@ use shell::keyboard::{Keyboard, Readiness};
 pub(crate) use shell::launch::open_window;
 use shell::views::Views;
 
-use crate::workbench::{Action, ArchiveAction, Launch, ThemeChoice, Workbench};
+use crate::workbench::{Action, ArchiveAction, Launch, RulesAction, ThemeChoice, Workbench};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 enum Tab {
@@ -27,13 +28,19 @@ enum Tab {
     History,
     Play,
     Stress,
+    Lab,
 }
 
 impl Tab {
-    const ALL: [Self; 5] = [Self::Tree, Self::Compare, Self::History, Self::Play, Self::Stress];
+    const OF_AN_EXPERIMENT: [Self; 4] = [Self::Tree, Self::Compare, Self::History, Self::Play];
+
+    /// It belongs to a problem, and takes the centre in place of the open experiment.
+    fn is_place(self) -> bool {
+        !Self::OF_AN_EXPERIMENT.contains(&self)
+    }
 
     fn title(self) -> &'static str {
-        ["Tree", "Compare", "History", "Play", "Stress"][self as usize]
+        ["Tree", "Compare", "History", "Play", "Stress", "Lab"][self as usize]
     }
 }
 
@@ -81,9 +88,10 @@ impl Window {
         theme::install(ctx);
         ctx.add_plugin(Keyboard::default());
         let waking = ctx.clone();
+        let bench = Workbench::new(launch, move || waking.request_repaint());
         Self {
-            bench: Workbench::new(launch, move || waking.request_repaint()),
-            views: Views::default(),
+            views: Views::new(&bench.preferences),
+            bench,
             quitting: Quitting::No,
             branches_seen: 0,
             idle_frames: 0,
@@ -96,7 +104,7 @@ impl Window {
         gather(&mut self.views, &mut cx);
         // A click that ends some typing may also leave the experiment, so the edit goes first.
         let mut actions = cx.actions;
-        actions.sort_by_key(|action| !matches!(action, Action::Edit(_)));
+        actions.sort_by_key(|action| !matches!(action, Action::Edit(_) | Action::Rules(RulesAction::Set(_))));
         actions.into_iter().for_each(|action| self.bench.apply(action));
     }
 

@@ -7,10 +7,10 @@ use super::intake::{self, ImportReport, Preview, Previewing};
 use super::stressing::{StressStart, Stressing};
 use super::tasks::{Done, IMPORTING, Output};
 use super::worker::{ArchiveWorker, Patience};
-use super::{Notice, Pick, PlayAction, Preferences, Workbench};
+use super::{Notice, Pick, PlayAction, Preferences, RulesAction, Workbench};
 use crate::archive::{Direction, Imported, Reference};
 use crate::experiment::{Details, Edit, Origin, RevisionNumber};
-use crate::format::{Batch, Hints, SweepRange, TestFile, TestSet};
+use crate::format::{Batch, Hints, ScriptFile, SweepRange, TestFile, TestSet};
 use crate::game::Effort;
 use crate::progress::Progress;
 use crate::stress::{Recipe, StressConfig};
@@ -45,7 +45,10 @@ pub(crate) enum Action {
     BruteForce,
     Stress(Box<StressConfig>, StressStart),
     SaveFailure,
+    Rules(RulesAction),
     Generate(Recipe),
+    /// Opens its first experiment, which is added unless the archive has it.
+    Add(Batch),
     Paste(String),
     /// The next paste is a test of this problem.
     AwaitPaste(Problem),
@@ -148,7 +151,9 @@ impl Workbench {
             Action::SavePlayed => self.copy("played", Self::played),
             Action::Sweep(range) => self.sweep(range),
             Action::BruteForce => self.brute_force(),
-            Action::Stress(config, start) if self.stressing.as_ref().is_none_or(|run| run.job.is_none()) => {
+            Action::Stress(config, start)
+                if self.stressing.as_ref().is_none_or(|stressing| stressing.run.progress().is_none()) =>
+            {
                 self.stressing = Some(Stressing::start(
                     &self.jobs,
                     *config,
@@ -158,7 +163,16 @@ impl Workbench {
                 ));
             }
             Action::Stress(..) => {}
+            Action::Add(batch) => self.add(batch, 0),
             Action::SaveFailure => self.save_failure(),
+            Action::Rules(action) => {
+                if let Err(error) = self.edit_rules(action) {
+                    self.notice = Some(Notice::error(&error));
+                }
+            }
+            Action::Import { mut paths, .. } if paths.len() == 1 && ScriptFile::is_named_by(&paths[0]) => {
+                self.apply(Action::Rules(RulesAction::Open(paths.remove(0))))
+            }
             Action::Generate(recipe) => self.start_task("Generating", move |_| recipe.batch().map(Done::Generated)),
             Action::Paste(text) => {
                 self.preview =
@@ -302,9 +316,13 @@ impl Workbench {
     }
 
     fn save_failure(&mut self) {
-        let Some(Stressing { config, outcome: Some(Ok(finding)), .. }) = &self.stressing else { return };
-        if let Some((failure, view)) = finding.report.failure.as_ref().zip(finding.view.as_ref()) {
-            self.add(failure.batch(&config.command_line()), view.case_number - 1);
+        let Some((stressing, finding)) =
+            self.stressing.as_ref().and_then(|stressing| Some((stressing, stressing.finding()?)))
+        else {
+            return;
+        };
+        if let Some(failure) = &finding.report.failure {
+            self.add(failure.batch(&stressing.config.command_line()), finding.case_number - 1);
         }
     }
 

@@ -40,9 +40,7 @@ impl Analysis {
             own.try_answer()
         };
         let (setup, answer) = rayon::join(|| setup(&case, earlier), solve);
-        if case.solved().is_none()
-            && own.solution().fault().is_none_or(|fault| fault.kind() == ErrorKind::TooLargeToSearch)
-        {
+        if case.solved().is_none() && own.solution().fault().is_none_or(Error::is_lasting) {
             case.adopt_solution(own.solution().clone());
         }
         Self::of(own, setup, answer)
@@ -82,6 +80,13 @@ impl Analysis {
             is_pending: false,
             case,
         }
+    }
+
+    /// What stopped a problem file, where that is more than the size of the tree.
+    pub(crate) fn rules_fault(&self) -> Option<&Error> {
+        let faults = [self.case.solution().fault(), self.answer.as_ref().err(), self.board.appraisal.as_ref().err()];
+        let kinds = [ErrorKind::InProblemFile, ErrorKind::TooSlow, ErrorKind::NoPython, ErrorKind::Untrusted];
+        faults.into_iter().flatten().find(|fault| kinds.contains(&fault.kind()))
     }
 
     pub(crate) fn answer_to_query(&self, index: usize) -> Option<&str> {

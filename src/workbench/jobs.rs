@@ -100,6 +100,39 @@ impl<T> Drop for Job<T> {
     }
 }
 
+/// Work that the user has started, and then what came of it.
+pub(crate) struct BackgroundRun<T> {
+    job: Option<Job<Result<T, Error>>>,
+    pub(crate) started: Instant,
+    /// `None` while it runs, and if it panicked.
+    pub(crate) outcome: Option<Result<Arc<T>, Error>>,
+}
+
+impl<T> BackgroundRun<T> {
+    pub(crate) fn start(jobs: &Jobs, work: impl FnOnce(&Progress) -> Result<T, Error> + Send + 'static) -> Self
+    where
+        T: Send + 'static,
+    {
+        Self { job: Some(jobs.spawn(work)), started: Instant::now(), outcome: None }
+    }
+
+    pub(crate) fn update(&mut self) {
+        if let Some(Poll::Ready(outcome)) = self.job.as_ref().map(|job| job.poll(Duration::ZERO)) {
+            self.job = None;
+            self.outcome = outcome.map(|outcome| outcome.map(Arc::new));
+        }
+    }
+
+    /// `None` once it has ended.
+    pub(crate) fn progress(&self) -> Option<&Progress> {
+        self.job.as_ref().map(|job| &job.progress)
+    }
+
+    pub(super) fn stop(self) {
+        self.job.into_iter().for_each(Job::stop);
+    }
+}
+
 /// A value that is computed in the background from a key. Newer work replaces older, and only one runs at a time.
 pub(crate) struct BackgroundCache<K, T> {
     /// What the last finished work was for, and its value unless it panicked.

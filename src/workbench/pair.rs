@@ -23,17 +23,29 @@ pub(crate) struct Side {
     pub(crate) own_edges: FxHashSet<Edge>,
     /// What the rings mean.
     pub(crate) remark: String,
+    /// A move that is drawn on it.
+    pub(crate) pointed: Option<crate::game::Move>,
 }
 
 impl Side {
     fn new(case: Case) -> Self {
-        let ringed = vec![false; case.nodes()];
+        Self::of(Scene::of(case))
+    }
+
+    /// A slow game is left unsolved.
+    pub(crate) fn quick(case: Case) -> Self {
+        Self::of(Scene::quick(case))
+    }
+
+    fn of(scene: Scene) -> Self {
+        let ringed = vec![false; scene.analysis.case.nodes()];
         Self {
-            scene: Arc::new(Scene::of(case)),
+            scene: Arc::new(scene),
             ringed,
             changed_nodes: FxHashSet::default(),
             own_edges: FxHashSet::default(),
             remark: String::new(),
+            pointed: None,
         }
     }
 

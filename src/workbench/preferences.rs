@@ -1,5 +1,6 @@
 //! What is remembered about the user, apart from any archive.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -23,6 +24,13 @@ pub(crate) struct Preferences {
     pub(crate) recent_archives: Vec<PathBuf>,
     /// Kept here, since an archive may come from someone else and must never suggest what to run.
     pub(crate) stress_command: String,
+    pub(crate) stress_against: String,
+    pub(crate) stress_checker: String,
+    pub(crate) stress_spec: String,
+    /// A compiler or an interpreter, by the extension of its sources.
+    pub(crate) build_commands: BTreeMap<String, String>,
+    /// What was last written in the Lab, by the problem's name.
+    pub(crate) guesses: BTreeMap<String, String>,
 }
 
 impl Preferences {
@@ -30,7 +38,7 @@ impl Preferences {
         directories::ProjectDirs::from("", "", "Nimgrove").map(|folders| folders.config_dir().join("preferences.ron"))
     }
 
-    pub(super) fn load(path: &Path) -> Result<Self, Error> {
+    pub(crate) fn load(path: &Path) -> Result<Self, Error> {
         if !path.exists() {
             return Ok(Self::default());
         }

@@ -13,10 +13,10 @@ use crate::archive::{Reference, Summary};
 use crate::experiment::{Edit, RevisionNumber};
 use crate::format::SweepRange;
 use crate::position::{Amount, Cell, FieldName, K, Place, Setting, Spot};
-use crate::problem::answer_of;
+use crate::problem::{answer_of, script};
 use crate::progress::Progress;
 use crate::tree::{Name, NodeId};
-use crate::{Archive, Case, Error, ExperimentId};
+use crate::{Archive, Case, Error, ExperimentId, Problem};
 
 /// The cases that came in one file.
 pub(crate) struct Group {
@@ -78,6 +78,11 @@ pub(crate) struct Selection {
     analysis: BackgroundCache<ByIdentity<Case>, Analysis>,
     /// In a slow game, the analysis that follows that one.
     searched: BackgroundCache<ByIdentity<Case>, Analysis>,
+    /// The last of those whose problem file ran well. It stands in while the next rules fail, or are being solved.
+    last_good: Option<Arc<Analysis>>,
+    /// False while the problem is a file that the user has not agreed to run.
+    pub(crate) is_trusted: bool,
+    trust_checked_for: Option<Problem>,
     /// The last of those that was handed to the archive.
     stored: Option<ByIdentity<Arc<Analysis>>>,
     old_case: BackgroundCache<RevisionNumber, Result<Case, Error>>,
@@ -109,6 +114,9 @@ impl Selection {
             group: None,
             analysis: BackgroundCache::default(),
             searched: BackgroundCache::default(),
+            last_good: None,
+            is_trusted: true,
+            trust_checked_for: None,
             stored: None,
             old_case: BackgroundCache::default(),
             is_read_only: false,
@@ -128,6 +136,19 @@ impl Selection {
 
     /// The newest analysis, which may be of what was shown a moment ago.
     pub(crate) fn analysis(&self) -> Option<Arc<Analysis>> {
+        self.stale_analysis().or_else(|| self.newest_analysis())
+    }
+
+    /// That of the last rules that worked, while those that are shown have no result.
+    pub(crate) fn stale_analysis(&self) -> Option<Arc<Analysis>> {
+        self.last_good.clone().filter(|good| good.case.problem != self.shown.problem)
+    }
+
+    pub(crate) fn rules_fault(&self) -> Option<Error> {
+        self.current_analysis()?.rules_fault().cloned()
+    }
+
+    fn newest_analysis(&self) -> Option<Arc<Analysis>> {
         self.searched.latest().filter(|searched| self.is_current(searched)).or_else(|| self.analysis.latest())
     }
 
@@ -137,6 +158,9 @@ impl Selection {
     }
 
     pub(super) fn solve_again(&mut self) {
+        self.trust_checked_for = None;
+        self.play = None;
+        self.sweep = None;
         self.searched = BackgroundCache::default();
     }
 
@@ -158,7 +182,7 @@ impl Selection {
     }
 
     pub(crate) fn current_analysis(&self) -> Option<Arc<Analysis>> {
-        self.analysis().filter(|analysis| self.is_current(analysis))
+        self.newest_analysis().filter(|analysis| self.is_current(analysis))
     }
 
     pub(crate) fn selected_node(&self) -> Option<NodeId> {
@@ -347,6 +371,17 @@ impl Selection {
         self.listed = listed;
     }
 
+    fn watch_rules(&mut self) {
+        let (problem, position) = (self.shown.problem, &self.shown.position);
+        if self.trust_checked_for.replace(problem) != Some(problem) {
+            self.is_trusted = problem.script().is_none_or(|script| script::is_trusted(script.source));
+        }
+        let ended = self.current_analysis().filter(|analysis| !analysis.is_pending && analysis.rules_fault().is_none());
+        let last_good = ended.or(self.last_good.take());
+        self.last_good =
+            last_good.filter(|good| problem.script().is_some() && self.is_trusted && good.case.position == *position);
+    }
+
     /// Starts, and takes in, the background work that the views need.
     pub(super) fn update(&mut self, jobs: &Jobs, archive: &Path) -> Result<(), Error> {
         let (id, path) = (self.id(), archive.to_owned());
@@ -372,6 +407,7 @@ impl Selection {
             Some(_) => self.searched = BackgroundCache::default(),
             None => {}
         }
+        self.watch_rules();
         let shown = ByIdentity(self.shown.clone());
         self.play.take_if(|play| ByIdentity(play.start.case.clone()) != shown);
         self.play.iter_mut().for_each(|play| play.update(jobs));

@@ -3,7 +3,9 @@
 use std::ops::RangeInclusive;
 use std::sync::{Arc, OnceLock};
 
+use super::Document;
 use crate::format::SweepRange;
+use crate::format::{grid_svg, sweep_csv};
 use crate::game::{Detail, Effort, Outcome, Player, Row, Solution, Value, Verdict};
 use crate::position::{Amount, FieldInfo, FieldName};
 use crate::progress::Progress;
@@ -178,6 +180,24 @@ impl Sweep {
         let (name, field) = (self.case.position.tree.name(root), self.field()?);
         let what = if self.row(0)?.outcome(root).verdict.is_some() { "winner flips" } else { "score changes" };
         (!numbers.is_empty()).then(|| format!("At root {name} the {what} at {field} {}.", listed(numbers.iter(), 5)))
+    }
+
+    pub(crate) fn as_csv(&self, title: &str) -> Document {
+        let (case, range) = (self.case.clone(), self.range.clone());
+        let advice = "Every root at every number of the range, with its value and winner.";
+        Document::csv(&format!("{title} sweep"), advice, move |out, progress| {
+            sweep_csv(&case.with_effort(Effort::until_cancelled(progress)), range.clone(), out, progress)
+        })
+    }
+
+    pub(crate) fn as_picture(self: &Arc<Self>, title: &str) -> Document {
+        let (sweep, title) = (self.clone(), title.to_owned());
+        Document::picture(&format!("{title} map"), move || {
+            let name = |column: usize| sweep.case.position.tree.name(NodeId::new(column)).to_string();
+            let outcome = |column: usize, row: usize| Some(sweep.row(row)?.outcome(NodeId::new(column)));
+            let (size, label) = ([sweep.case.nodes(), sweep.rows_done()], |row: usize| sweep.label_of(row));
+            grid_svg(&title, "root", size, [&name, &label], &outcome)
+        })
     }
 
     pub(super) fn counts(&self) -> Vec<(Amount, usize)> {

@@ -1,5 +1,6 @@
 //! Work that the user starts and the status line shows: imports, checks, and whatever writes a file.
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::task::Poll;
@@ -10,11 +11,10 @@ use super::jobs::Job;
 use super::{Analysis, Notice, Workbench};
 use crate::archive::Reference;
 use crate::experiment::Details;
-use crate::format::{Batch, Format, SweepRange, sweep_csv, write_whole};
+use crate::format::{Batch, Format, file_name_for, png, write_whole};
 use crate::progress::Progress;
-use crate::stress::write_pack;
-use crate::words::counted;
-use crate::{Archive, Case, Error, ExperimentId, Problem};
+use crate::stress::PackConfig;
+use crate::{Archive, Case, Error, ExperimentId};
 
 pub(super) const IMPORTING: &str = "Importing";
 
@@ -27,7 +27,49 @@ pub(super) enum Done {
     Said(String),
     Intake(Intake),
     Generated(Batch),
+    Found(ExperimentId),
     Checked(Arc<Analysis>, String),
+}
+
+type Writer = dyn Fn(&Path, &mut dyn Write, &Progress) -> Result<(), Error> + Send + Sync;
+
+/// Something that a view offers as a file.
+#[derive(Clone)]
+pub(crate) struct Document {
+    /// These two are for the dialog that asks where it goes.
+    pub(crate) title: &'static str,
+    pub(crate) advice: &'static str,
+    pub(crate) file_name: String,
+    write: Arc<Writer>,
+}
+
+impl Document {
+    pub(crate) fn csv(
+        name: &str,
+        advice: &'static str,
+        write: impl Fn(&mut dyn Write, &Progress) -> Result<(), Error> + Send + Sync + 'static,
+    ) -> Self {
+        let file_name = format!("{}.csv", file_name_for(name));
+        Self {
+            title: "Export as CSV",
+            advice,
+            file_name,
+            write: Arc::new(move |_, out, progress| write(out, progress)),
+        }
+    }
+
+    pub(crate) fn picture(name: &str, svg: impl Fn() -> Result<String, Error> + Send + Sync + 'static) -> Self {
+        let write = move |path: &Path, out: &mut dyn Write, _: &Progress| {
+            let is_png = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"));
+            Ok(out.write_all(&if is_png { png(&svg()?)? } else { svg()?.into_bytes() })?)
+        };
+        Self {
+            title: "Export a picture",
+            advice: "It is a PNG if the name ends in .png, and otherwise an SVG.",
+            file_name: format!("{}.svg", file_name_for(name)),
+            write: Arc::new(write),
+        }
+    }
 }
 
 /// Something to write to a file or a folder.
@@ -39,8 +81,8 @@ pub(crate) enum Output {
     Fixture(ExperimentId),
     /// A case as it is on the screen, with no history.
     Case(Details, Case, Format),
-    Sweep(Case, SweepRange),
-    Pack(Problem, u64),
+    Document(Document),
+    Pack(Box<PackConfig>),
     Backup,
 }
 
@@ -49,15 +91,11 @@ impl Output {
     fn write(self, archive: &Path, path: &Path, progress: &Progress) -> Result<String, Error> {
         let notes = match self {
             Self::Case(details, case, format) => write_whole(path, |out| format.write(&details, &case, out))?,
-            Self::Sweep(case, range) => write_whole(path, |out| {
-                sweep_csv(&case.with_effort(crate::game::Effort::until_cancelled(progress)), range, out, progress)
-                    .map(|()| Vec::new())
-            })?,
-            Self::Backup => Archive::join(archive)?.back_up(path, progress).map(|()| Vec::new())?,
-            Self::Pack(problem, seed) => {
-                let tests = counted(write_pack(problem, &problem.entry().limits, seed, path, progress)?, "test");
-                return Ok(format!("Wrote {tests} with answers to {}.", path.display()));
+            Self::Document(document) => {
+                write_whole(path, |out| (document.write)(path, out, progress).map(|()| Vec::new()))?
             }
+            Self::Backup => Archive::join(archive)?.back_up(path, progress).map(|()| Vec::new())?,
+            Self::Pack(config) => return config.write(path, progress),
             Self::Fixture(id) => {
                 let experiment = Archive::join(archive)?.experiment(id)?;
                 write_whole(path, |out| experiment.write_ron(out).map(|()| Vec::new()))?
@@ -105,6 +143,7 @@ impl Workbench {
                 .selection
                 .iter_mut()
                 .for_each(|selection| selection.checked = Some((analysis.clone(), verdict.clone()))),
+            Done::Found(id) => self.worker.ask(move |worker| worker.open(id)),
             Done::Generated(batch) => {
                 self.notice = Some(Notice::info(batch.notes.join(" ")));
                 self.worker.ask(move |worker| worker.create(&batch));

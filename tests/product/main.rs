@@ -7,7 +7,10 @@ mod docs;
 mod faults;
 #[cfg(unix)]
 mod games;
+mod lab;
+mod ordinary;
 mod outputs;
+mod own_problems;
 mod pinned;
 #[cfg(unix)]
 mod read_only;
@@ -16,4 +19,5 @@ mod released;
 mod sandbox;
 mod stress;
 mod test_sets;
+mod tools;
 mod window;

@@ -97,7 +97,7 @@ impl Sandbox {
         let mut command = Command::new(program);
         command.current_dir(self.0.path()).env("NIMGROVE_ARCHIVE", self.archive()).stdin(Stdio::null());
         command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("RUST_BACKTRACE");
-        command.envs(["HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME"].map(|name| (name, self.0.path())));
+        command.envs(["HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"].map(|name| (name, self.0.path())));
         command
     }
 

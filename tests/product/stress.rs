@@ -33,7 +33,8 @@ fn plausible_wrong_solutions_are_caught_and_shrunk() {
 #[test]
 fn a_right_recursive_solution_passes() {
     let ran = stress(&Sandbox::new(), "a-tree-game", "--runs 20", "none");
-    assert_eq!((ran.code, ran.out.as_str()), (Some(0), "Passed 20 tests.\n"));
+    assert_eq!((ran.code, ran.out.lines().next()), (Some(0), Some("Passed 20 tests.")));
+    assert!(ran.out.contains("\npath  ") && ran.out.contains("\nstar  "), "{}", ran.out);
 }
 
 #[test]

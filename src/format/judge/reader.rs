@@ -112,7 +112,7 @@ impl<'a> Reader<'a> {
         }
         let (Some(token), Some(last)) = (self.scanner.peek(), cases.last()) else { return Ok(None) };
         self.scanner.refuse_ellipsis(&token)?;
-        
+
         let has_words = token.is_comment() || self.scanner.from(token.start).line().contains(char::is_alphabetic);
         if token.gap.line_break && is_heading(self.scanner) && has_words && !self.is_at_a_node(last) {
             let (line, heading) = (self.scanner.line_of(token.start), self.scanner.quote(token.start));

@@ -2,12 +2,12 @@
 
 use egui::{ScrollArea, TextEdit, Ui};
 
-use super::{Dialog, Turn, heading, line};
+use super::{Dialog, Turn, heading};
 use crate::ExperimentId;
 use crate::archive::Summary;
 use crate::experiment::{Details, TextLimit};
-use crate::ui::widgets::complaint;
 use crate::ui::widgets::field::{focus, id_of, text_field};
+use crate::ui::widgets::{complaint, form_line};
 use crate::workbench::ArchiveAction;
 
 pub(crate) struct Form {
@@ -36,7 +36,7 @@ impl Form {
             ("Tags", "with commas between", TextLimit::ALL_TAGS, &mut self.tags),
             ("Link", "where it comes from", TextLimit::LINK, &mut self.details.link),
         ] {
-            line(ui, label, |ui| {
+            form_line(ui, label, |ui| {
                 if is_within(ui, limit, text) {
                     text_field(ui, label, hint, f32::INFINITY, text);
                 }

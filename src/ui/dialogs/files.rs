@@ -5,12 +5,14 @@ use std::path::{Path, PathBuf};
 use egui::Ui;
 
 use super::{Dialog, Turn, heading};
-use crate::format::{Format, Hints, SweepRange, file_name_for};
+use crate::ExperimentId;
+use crate::format::{Format, Hints, file_name_for};
+use crate::position::parse_count;
+use crate::stress::{JudgeConfig, PackConfig};
 use crate::ui::widgets::field::{focus, text_field, value_field};
 use crate::ui::widgets::{choice, faint, problem_picker, split_row};
 use crate::words::counted;
-use crate::workbench::{Action, ArchiveAction, Output, Previewing, Selection, Workbench};
-use crate::{Case, ExperimentId, Problem};
+use crate::workbench::{Action, ArchiveAction, Document, Output, Previewing, RulesAction, Selection, Workbench};
 
 const PATH_FIELD: &str = "Path";
 
@@ -18,8 +20,11 @@ pub(crate) enum Purpose {
     Import,
     OpenArchive,
     Backup,
-    Sweep(Case, SweepRange),
-    Pack(Problem, u64),
+    Document(Document),
+    Pack(Box<PackConfig>),
+    ProblemFile,
+    FollowRules,
+    SaveRules,
     /// Experiments from the list or, with none, the open one as it is shown.
     Export(Option<Vec<ExperimentId>>, Format),
 }
@@ -34,9 +39,10 @@ impl Dialog {
         let title =
             file_name_for(bench.selection.as_ref().map_or("", |selection| &selection.open.summary.details.title));
         let name = match &purpose {
-            Purpose::Import | Purpose::OpenArchive => String::new(),
+            Purpose::Import | Purpose::OpenArchive | Purpose::ProblemFile | Purpose::FollowRules => String::new(),
+            Purpose::SaveRules => format!("{}.py", file_name_for(bench.problem().title())),
             Purpose::Backup => format!("nimgrove-{}.sqlite", jiff::Timestamp::now().strftime("%Y-%m-%d")),
-            Purpose::Sweep(..) => format!("{title}-sweep.csv"),
+            Purpose::Document(document) => document.file_name.clone(),
             Purpose::Pack(..) => "test-pack".to_owned(),
             Purpose::Export(Some(_), _) => "nimgrove-export".to_owned(),
             Purpose::Export(None, format) => format!("{title}.{}", format.extension()),
@@ -45,8 +51,8 @@ impl Dialog {
         Self::File(Form { purpose, path })
     }
 
-    pub(crate) fn pack(bench: &Workbench) -> Self {
-        Self::file(Purpose::Pack(bench.problem(), 1), bench)
+    pub(crate) fn pack(bench: &Workbench) -> Option<Self> {
+        Some(Self::file(Purpose::Pack(PackConfig::new(JudgeConfig::new(bench.problem())).ok()?.into()), bench))
     }
 
     pub(crate) fn export(bench: &Workbench, ids: Option<Vec<ExperimentId>>) -> Self {
@@ -68,13 +74,20 @@ impl Form {
             Purpose::OpenArchive => {
                 ("Open an archive".to_owned(), "A file that does not exist yet becomes a new archive.")
             }
+            Purpose::ProblemFile => {
+                ("Open a problem file".to_owned(), "It is run, and then followed as you save it in your own editor.")
+            }
+            Purpose::FollowRules => (
+                "Follow a file".to_owned(),
+                "It becomes this experiment's rules, and is run each time that you save it.",
+            ),
+            Purpose::SaveRules => {
+                ("Save the rules".to_owned(), "The file is then followed, so you can go on in your own editor.")
+            }
             Purpose::Backup => {
                 ("Back up the archive".to_owned(), "The copy is an archive too, and can be opened like any other.")
             }
-            Purpose::Sweep(..) => (
-                "Export the comparison".to_owned(),
-                "Every root at every number of the range, with its value and winner.",
-            ),
+            Purpose::Document(document) => (document.title.to_owned(), document.advice),
             Purpose::Pack(..) => (
                 "Write a test pack".to_owned(),
                 "A folder of .in and .ans files in every shape, from tiny to the judge's full size, with both winners.",
@@ -87,7 +100,7 @@ impl Form {
             ),
         };
         heading(ui, 580.0, &title);
-        self.options(ui);
+        self.options(ui, turn.cx.bench);
         faint(ui, advice);
         if matches!(self.purpose, Purpose::Export(None, Format::Ron))
             && let Some(caveat) = fixture_caveat(turn.cx.bench)
@@ -106,7 +119,7 @@ impl Form {
         let path = self.typed_path();
         let accept = match self.purpose {
             Purpose::Import => "Import",
-            Purpose::OpenArchive => "Open",
+            Purpose::OpenArchive | Purpose::ProblemFile | Purpose::FollowRules => "Open",
             // Replacing a file cannot be undone, so Enter alone does not do it.
             _ if path.is_file() => {
                 faint(ui, "This file exists.");
@@ -120,18 +133,9 @@ impl Form {
         }
     }
 
-    fn options(&mut self, ui: &mut Ui) {
+    fn options(&mut self, ui: &mut Ui, bench: &Workbench) {
         match &mut self.purpose {
-            Purpose::Pack(problem, seed) => {
-                *problem = problem_picker(ui, "Problem", Some(*problem)).unwrap_or(*problem);
-                ui.horizontal(|ui| {
-                    ui.weak("Seed");
-                    *seed = value_field(ui, "Pack's seed", 80.0, &seed.to_string(), |text| {
-                        crate::position::parse_count("a seed", text, 0)
-                    })
-                    .unwrap_or(*seed);
-                });
-            }
+            Purpose::Pack(config) => pack_options(ui, config, bench),
             Purpose::Export(ids, format) => {
                 let titles = ["Fixture", "Judge's test", "CSV", "DOT", "SVG", "PNG"];
                 if ui.horizontal(|ui| choice(ui, format, Format::ALL.into_iter().zip(titles))).inner && ids.is_none() {
@@ -160,7 +164,9 @@ impl Form {
         let wants_file = !is_folder && ui.button("Browse…").clicked();
         let chosen = match self.purpose {
             _ if wants_folder => chooser.pick_folder(),
-            Purpose::Import | Purpose::OpenArchive if wants_file => chooser.pick_file(),
+            Purpose::Import | Purpose::OpenArchive | Purpose::ProblemFile | Purpose::FollowRules if wants_file => {
+                chooser.pick_file()
+            }
             _ => wants_file.then(|| named().save_file()).flatten(),
         };
         if let Some(chosen) = chosen {
@@ -179,13 +185,40 @@ impl Form {
             }
             Purpose::OpenArchive => return Some(Action::Archive(ArchiveAction::Open(path))),
             Purpose::Backup => Output::Backup,
-            Purpose::Sweep(case, ks) => Output::Sweep(case.clone(), ks.clone()),
-            Purpose::Pack(problem, seed) => Output::Pack(*problem, *seed),
+            Purpose::Document(document) => Output::Document(document.clone()),
+            Purpose::Pack(config) => Output::Pack(config.clone()),
+            Purpose::ProblemFile => return Some(Action::Rules(RulesAction::Open(path))),
+            Purpose::FollowRules => return Some(Action::Rules(RulesAction::Follow(path))),
+            Purpose::SaveRules => return Some(Action::Rules(RulesAction::SaveAs(path))),
             Purpose::Export(Some(ids), format) => Output::Folder(ids.clone(), *format),
             Purpose::Export(None, format) => shown_output(bench, bench.selection.as_ref()?, *format),
         };
         Some(Action::Write(output, path))
     }
+}
+
+fn pack_options(ui: &mut Ui, config: &mut PackConfig, bench: &Workbench) {
+    let chosen = problem_picker(ui, "Pack's problem", Some(config.judge.problem), bench);
+    if let Some(Ok(other)) = chosen.map(|problem| PackConfig::new(JudgeConfig::new(problem))) {
+        *config = PackConfig { seed: config.seed, count: config.count, ..other };
+    }
+    ui.horizontal(|ui| {
+        ui.weak("Seed");
+        let seed =
+            value_field(ui, "Pack's seed", 64.0, &config.seed.to_string(), |text| parse_count("a seed", text, 0));
+        config.seed = seed.unwrap_or(config.seed);
+        ui.weak("Tests");
+        let count = value_field(ui, "Pack's tests", 56.0, &config.count.to_string(), |text| {
+            parse_count("the number of tests", text, 1)
+        });
+        config.count = count.map_or(config.count, |count| count.min(u16::MAX.into()) as usize);
+        ui.weak("Sizes, if not the usual");
+        let shown: Vec<String> = config.sizes.iter().map(usize::to_string).collect();
+        let parse =
+            |text: &str| text.split([',', ' ']).filter(|size| !size.is_empty()).map(PackConfig::parse_size).collect();
+        config.sizes = value_field(ui, "Pack's sizes", 170.0, &shown.join(", "), parse)
+            .unwrap_or(std::mem::take(&mut config.sizes));
+    });
 }
 
 /// Only the archive has the history, and it has neither unsaved edits nor a fixture of one old revision.

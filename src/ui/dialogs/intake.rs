@@ -2,7 +2,7 @@
 
 use egui::{ScrollArea, Ui, vec2};
 
-use super::{Turn, heading, line};
+use super::{Turn, heading};
 use crate::Problem;
 use crate::experiment::Details;
 use crate::format::Layout;
@@ -10,7 +10,7 @@ use crate::ui::Tab;
 use crate::ui::canvas::{Canvas, Marks};
 use crate::ui::shell::command::Command;
 use crate::ui::widgets::field::text_field;
-use crate::ui::widgets::{card, chip, choice, complaint, excerpt, faint, problem_picker, strong};
+use crate::ui::widgets::{card, chip, choice, complaint, excerpt, faint, form_line, problem_picker, strong};
 use crate::words::{counted, listed};
 use crate::workbench::{Action, ImportReport, Preview};
 
@@ -32,7 +32,7 @@ impl Form {
         let candidate = preview.read.as_ref().and_then(|read| read.outcome.as_ref().ok());
         let fitting = preview.read.as_ref().map_or(&[][..], |read| &read.fitting);
         let mut hints = preview.hints;
-        line(ui, "Title", |ui| {
+        form_line(ui, "Title", |ui| {
             text_field(
                 ui,
                 "Title",
@@ -44,7 +44,7 @@ impl Form {
         // A fixture names its own problem.
         if candidate.is_none_or(|candidate| !candidate.is_fixture) {
             let chosen = hints.problem.or(candidate.map(|candidate| candidate.scene.analysis.case.problem));
-            line(ui, "Problem", |ui| {
+            form_line(ui, "Problem", |ui| {
                 for &problem in fitting.iter().take(MOST_OFFERED) {
                     if chip(ui, chosen == Some(problem), problem.title()).on_hover_text(problem.full_title()).clicked()
                     {
@@ -52,12 +52,14 @@ impl Form {
                     }
                 }
                 let other = chosen.filter(|chosen| !fitting.iter().take(MOST_OFFERED).any(|offered| offered == chosen));
-                hints.problem = problem_picker(ui, "Another problem", other).or(hints.problem);
+                hints.problem = problem_picker(ui, "Another problem", other, turn.cx.bench).or(hints.problem);
             });
-            line(ui, "", |ui| faint(ui, chosen.map_or(" ".to_owned(), Problem::full_title)));
+            form_line(ui, "", |ui| faint(ui, chosen.map_or(" ".to_owned(), Problem::full_title)));
             let layouts =
                 Layout::ALL.map(Some).into_iter().zip(["Judge's", "Any tree", "Edge list", "Parents, 0", "Parents, 1"]);
-            line(ui, "Layout", |ui| choice(ui, &mut hints.layout, [(None, "Automatic")].into_iter().chain(layouts)));
+            form_line(ui, "Layout", |ui| {
+                choice(ui, &mut hints.layout, [(None, "Automatic")].into_iter().chain(layouts))
+            });
         }
         if hints != preview.hints {
             turn.cx.act(Action::ReadAs(hints));
@@ -126,7 +128,7 @@ impl Form {
                 "{} could not be read, or fit more than one problem. Try them as:",
                 counted(paths.len(), "file")
             ));
-            if let Some(problem) = problem_picker(ui, "Choose a problem", None) {
+            if let Some(problem) = problem_picker(ui, "Choose a problem", None, turn.cx.bench) {
                 turn.cx.act(Action::ImportAgain(paths, problem));
             }
         }

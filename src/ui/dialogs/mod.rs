@@ -6,6 +6,7 @@ mod gallery;
 mod help;
 mod intake;
 mod new;
+mod new_problem;
 mod prompt;
 
 use egui::{Align, Id, Key, Layout, Modal, RichText, Ui};
@@ -21,6 +22,7 @@ use crate::workbench::{Action, ArchiveAction, Workbench};
 
 pub(super) enum Dialog {
     New(Box<new::Form>),
+    NewProblem(&'static crate::problem::script::Template),
     File(files::Form),
     Details(details::Form),
     Prompt(prompt::Form),
@@ -58,17 +60,6 @@ fn heading(ui: &mut Ui, width: f32, text: &str) {
     ui.set_width(width);
     ui.add(egui::Label::new(RichText::new(text).heading()).truncate());
     ui.add_space(6.0);
-}
-
-/// A line of a form: a label on the left, and controls on the right.
-fn line<T>(ui: &mut Ui, label: &str, controls: impl FnOnce(&mut Ui) -> T) -> T {
-    let row = ui.horizontal(|ui| {
-        let start = ui.cursor().left();
-        ui.weak(label);
-        ui.add_space((start + 88.0 - ui.cursor().left()).max(0.0));
-        ui.horizontal_wrapped(controls).inner
-    });
-    row.inner
 }
 
 #[derive(Default)]
@@ -135,7 +126,7 @@ impl Dialogs {
         // It hangs from its top, so that its controls stay put when it grows.
         let height = match self.open {
             Some(Dialog::New(_)) => 780.0,
-            None | Some(Dialog::Help(_) | Dialog::Details(_)) => 600.0,
+            None | Some(Dialog::Help(_) | Dialog::Details(_) | Dialog::NewProblem(_)) => 600.0,
             _ => 300.0,
         };
         let top = ((ui.content_rect().height() - height) / 2.0).max(20.0);
@@ -143,6 +134,7 @@ impl Dialogs {
         let response = Modal::new(id).area(area).frame(frame).show(ui, |ui| {
             match (&mut self.open, &bench.preview, &bench.import_report) {
                 (Some(Dialog::New(form)), ..) => form.show(ui, &mut turn),
+                (Some(Dialog::NewProblem(chosen)), ..) => new_problem::show(ui, &mut turn, chosen),
                 (Some(Dialog::File(form)), ..) => form.show(ui, &mut turn),
                 (Some(Dialog::Details(form)), ..) => form.show(ui, &mut turn),
                 (Some(Dialog::Prompt(form)), ..) => form.show(ui, &mut turn),
@@ -164,7 +156,9 @@ impl Dialogs {
                 closed => self.being_saved = closed.filter(|_| saves_details),
             }
         }
-        if turn.is_new || turn.is_done || is_escaped {
+        // One dialog may lead to another.
+        turn.cx.dialog.take().into_iter().for_each(|next| self.open(next));
+        if turn.is_new || turn.is_done || is_escaped || self.frames_open == 0 {
             ui.request_repaint();
         }
     }

@@ -5,15 +5,16 @@ use std::collections::BTreeMap;
 use egui::{RichText, ScrollArea, Ui, UiBuilder, vec2};
 
 use super::gallery::Gallery;
-use super::{Dialog, Turn, heading, line};
+use super::{Dialog, Turn};
 use crate::position::{Content, FieldInfo, FieldName, Place, Spot, parse_count};
+use crate::problem::script::Template;
 use crate::stress::{Recipe, Values};
 use crate::tree::{Name, Shape};
 use crate::ui::Tab;
 use crate::ui::shell::command::Command;
 use crate::ui::theme::bold;
 use crate::ui::widgets::field::text_field;
-use crate::ui::widgets::{caption, choice, complaint, excerpt, faint};
+use crate::ui::widgets::{caption, choice, complaint, excerpt, faint, form_line, split_row};
 use crate::words::{capitalised, counted};
 use crate::workbench::{Action, ArchiveAction, Workbench};
 use crate::{Case, Error, Experiment, Position, Problem, Tree};
@@ -54,7 +55,13 @@ impl Dialog {
 impl Form {
     pub(super) fn show(&mut self, ui: &mut Ui, turn: &mut Turn<'_, '_>) {
         let window = ui.content_rect().size();
-        heading(ui, (window.x - 80.0).min(1100.0), "New experiment");
+        ui.set_width((window.x - 80.0).min(1100.0));
+        split_row(
+            ui,
+            turn.cx,
+            |ui, cx| cx.button(ui, Command::NewProblem, "New problem…"),
+            |ui, _| ui.heading("New experiment"),
+        );
         let (_, body) = ui.allocate_space(vec2(ui.available_width(), (window.y - 190.0).min(640.0)));
         let (cards, details) = body.split_left_right_at_x(body.right() - 370.0);
         let mut cards = ui.new_child(UiBuilder::new().max_rect(cards.with_max_x(cards.right() - 16.0)));
@@ -64,7 +71,9 @@ impl Form {
             &mut ui.new_child(UiBuilder::new().max_rect(details)),
             |ui| {
                 self.shortcuts(ui, turn);
-                line(ui, "Tree", |ui| choice(ui, &mut self.is_generated, [(false, "Draw it"), (true, "Generate it")]));
+                form_line(ui, "Tree", |ui| {
+                    choice(ui, &mut self.is_generated, [(false, "Draw it"), (true, "Generate it")])
+                });
                 if self.is_generated {
                     self.recipe_lines(ui);
                 }
@@ -86,13 +95,22 @@ impl Form {
         if !entry.link.is_empty() {
             ui.hyperlink_to(entry.source, entry.link);
         }
-        ui.horizontal(|ui| {
-            for (label, tab) in [("Open the example", Tab::Tree), ("Stress a solution", Tab::Stress)] {
-                if let Some(example) = entry.example.filter(|_| ui.button(label).clicked()) {
-                    turn.cx.archive(ArchiveAction::AddExamples(vec![example]));
+        ui.horizontal_wrapped(|ui| {
+            if let Some(example) = entry.example.filter(|_| ui.button("Open the example").clicked()) {
+                turn.cx.archive(ArchiveAction::AddExamples(vec![example]));
+                turn.cx.commands.push(Command::Show(Tab::Tree));
+                turn.is_done = true;
+            }
+            for (label, tab) in [("Open in the Lab", Tab::Lab), ("Stress a solution", Tab::Stress)] {
+                if ui.button(label).clicked() {
+                    turn.cx.chosen_problem = Some(self.problem);
                     turn.cx.commands.push(Command::Show(tab));
                     turn.is_done = true;
                 }
+            }
+            if let Some(template) = Template::variant_of(self.problem).filter(|_| ui.button("Make a variant").clicked())
+            {
+                turn.cx.dialog = Some(Dialog::NewProblem(template));
             }
             if ui.button("Paste a test").on_hover_text("Copy the test first.").clicked() {
                 turn.cx.act(Action::AwaitPaste(self.problem));
@@ -105,15 +123,15 @@ impl Form {
     fn recipe_lines(&mut self, ui: &mut Ui) {
         let input = self.problem.input();
         if input.has_tree() {
-            line(ui, "Shape", |ui| {
+            form_line(ui, "Shape", |ui| {
                 ui.spacing_mut().button_padding.x = 8.0;
                 choice(ui, &mut self.shape, Shape::ALL.map(|shape| (shape, shape.name())))
             });
         }
-        line(ui, "Nodes", |ui| text_field(ui, "Nodes", "", 130.0, &mut self.nodes));
+        form_line(ui, "Nodes", |ui| text_field(ui, "Nodes", "", 130.0, &mut self.nodes));
         for info in given_numbers(self.problem) {
             let label = format!("Number {}", info.name);
-            line(ui, &label, |ui| {
+            form_line(ui, &label, |ui| {
                 text_field(ui, &label, "", 130.0, self.numbers.entry(info.name).or_insert_with(|| "2".to_owned()))
             });
         }
@@ -126,7 +144,7 @@ impl Form {
         ];
         for (label, hint, text) in fields {
             if let Some(label) = label {
-                line(ui, label, |ui| text_field(ui, label, hint, 130.0, text));
+                form_line(ui, label, |ui| text_field(ui, label, hint, 130.0, text));
             }
         }
     }
@@ -165,7 +183,9 @@ fn about(ui: &mut Ui, problem: Problem, hides_answers: bool) {
     let (entry, game) = (problem.entry(), problem.game().info());
     caption(ui, "Rules");
     ui.label(game.bare_rules());
-    ui.label(entry.description);
+    if entry.description != game.rules {
+        ui.label(entry.description);
+    }
     ui.add_space(4.0);
     caption(ui, "Input and limits");
     excerpt(ui, &entry.input.text.replace("; ", "\n"), 8);

@@ -44,7 +44,7 @@ fn title(ui: &mut Ui, cx: &mut ViewContext<'_>, selection: &Selection) {
 fn tabs(ui: &mut Ui, cx: &mut ViewContext<'_>) {
     let (palette, (_, bar)) = (Palette::of(ui), ui.allocate_space(vec2(ui.available_width(), 36.0)));
     ui.painter().hline(bar.x_range(), bar.bottom() - 0.5, Stroke::new(1.0, palette.line));
-    for (index, tab) in Tab::ALL.into_iter().enumerate() {
+    for (index, tab) in Tab::OF_AN_EXPERIMENT.into_iter().enumerate() {
         let (rect, is_on) = (
             Rect::from_min_size(bar.min + vec2(14.0 + 82.0 * index as f32, 0.0), vec2(78.0, bar.height())),
             cx.tab == tab,
@@ -116,6 +116,9 @@ fn banner(ui: &mut Ui, cx: &mut ViewContext<'_>, selection: &Selection) {
                 cx.archive(ArchiveAction::SetTrashed(vec![selection.id()], false));
             }
         });
+    } else if !selection.is_trusted && cx.tab != Tab::Tree {
+        let text = "These rules came in someone else's file, and have not been run.".to_owned();
+        strip(ui, cx, palette.band, text, &|ui, cx| cx.button(ui, Command::Show(Tab::Tree), "Read them"));
     } else if let Some(index) = selection.query.filter(|_| selection.shown.problem.entry().query.is_some()) {
         let text = match selection.query_outcome {
             Some(Err(_)) if !cx.bench.hides_answers => format!("Query {} has no position of its own.", index + 1),

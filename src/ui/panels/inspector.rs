@@ -4,9 +4,8 @@ use std::sync::Arc;
 
 use egui::{Align, Id, Label, RichText, ScrollArea, Ui, vec2};
 
-use crate::error::ErrorKind;
 use crate::experiment::Origin;
-use crate::game::{Appraisal, RootRole, Verdict};
+use crate::game::{Appraisal, Board, RootRole, Verdict};
 use crate::problem::mark;
 use crate::ui::panels::values;
 use crate::ui::shell::command::Command;
@@ -49,6 +48,7 @@ impl Inspector {
                 if let Some(analysis) = selection.analysis() {
                     // What is out of date is faded, which keeps the panel still while the next analysis is made.
                     ui.add_enabled_ui(selection.is_current(&analysis), |ui| {
+                        state_in_words(ui, &analysis.board);
                         if let Ok(appraisal) = &analysis.board.appraisal {
                             why(ui, cx, selection, &analysis, appraisal);
                             self.best_moves(ui, cx, &analysis);
@@ -67,7 +67,17 @@ impl Inspector {
         ui.add_space(GAP - 6.0);
         match &analysis.answer {
             Ok(answer) => copyable(ui, "Judge's answer", answer, 3),
-            Err(cause) if analysis.case.solution().fault().is_none() => complaint(ui, cause.sentence()),
+            Err(_) if analysis.case.problem.is_only_a_layout() => {
+                return selection
+                    .open
+                    .expected
+                    .iter()
+                    .take(1)
+                    .for_each(|answer| copyable(ui, "Its judge's answer", answer, 6));
+            }
+            Err(cause) if analysis.case.solution().fault().is_none() && analysis.rules_fault().is_none() => {
+                complaint(ui, cause.sentence())
+            }
             Err(_) => {}
         }
         analysis.case.answer_remark().into_iter().for_each(|remark| faint(ui, remark));
@@ -168,6 +178,14 @@ impl Inspector {
     }
 }
 
+/// For a state that the tree does not show.
+pub(crate) fn state_in_words(ui: &mut Ui, board: &Board) {
+    if !board.look.state.is_empty() {
+        caption(ui, "State");
+        excerpt(ui, &board.look.state, 4);
+    }
+}
+
 /// `None` is a card with no winner on it.
 pub(crate) fn verdict_card(ui: &mut Ui, verdict: Option<Verdict>, title: &str, detail: &str) {
     let palette = Palette::of(ui);
@@ -187,11 +205,28 @@ pub(crate) fn verdict_card(ui: &mut Ui, verdict: Option<Verdict>, title: &str, d
 
 fn verdict(ui: &mut Ui, cx: &mut ViewContext<'_>, selection: &Selection) {
     let analysis = selection.current_analysis().filter(|analysis| !analysis.is_pending);
+    let stale = selection.stale_analysis().filter(|stale| stale.board.outcome().is_known());
+    let stored = || selection.open.history.get(selection.revision().index()).map(|revision| revision.outcome());
+    if let Some(stale) = stale {
+        let detail = if selection.rules_fault().is_some() {
+            "Stale: the rules have an error"
+        } else {
+            "Solving the new rules…"
+        };
+        return verdict_card(ui, None, &stale.board.outcome().title(), detail);
+    } else if let Some(stored) =
+        (!selection.is_trusted).then(stored).flatten().filter(|stored| stored.is_known() && !selection.is_picking())
+    {
+        return verdict_card(ui, stored.verdict, &stored.title(), "As stored, and not checked here");
+    } else if !selection.shown.is_game() && selection.rules_fault().is_none() {
+        return verdict_card(ui, None, "No game", "This problem has only an answer.");
+    }
     let case = analysis.as_ref().map_or(&selection.shown, |analysis| &analysis.case);
     let Some(solution) = case.solved() else { return verdict_card(ui, None, "Solving…", " ") };
     if let Some(fault) = solution.fault() {
+        let fault = selection.rules_fault().unwrap_or(fault.clone()).without_subject();
         verdict_card(ui, None, "Not solved", &fault.sentence());
-        if fault.kind() == ErrorKind::Cancelled {
+        if !fault.is_lasting() && selection.is_trusted {
             cx.action_button(ui, "Solve again", Action::SolveAgain);
         }
         return;
@@ -259,7 +294,7 @@ fn all_roots(ui: &mut Ui, selection: &Selection, analysis: &Analysis) {
     } else {
         faint(
             ui,
-            "Only this root is solved: the others would take too long. Make another node the root to see its outcome.",
+            "Only this root is solved: the others would take too long, or fail. Make another node the root to see its outcome.",
         );
     }
     if let Some(weakness) = analysis.weakness.as_ref().filter(|_| selection.open.summary.is_test) {

@@ -5,12 +5,17 @@ use egui::{Key, KeyboardShortcut, Modifiers};
 use crate::Problem;
 use crate::experiment::RevisionNumber;
 use crate::position::{Content, FieldInfo, Place};
+use crate::problem::script::Template;
 use crate::ui::Tab;
 use crate::workbench::{ArchiveSnapshot, Play, Workbench};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Command {
     New,
+    NewProblem,
+    MakeVariant,
+    RunAgain,
+    RulesPane,
     Paste,
     Import,
     Export,
@@ -69,13 +74,29 @@ pub(crate) const NODE_COMMANDS: &[Command] =
     &[AddLeaf, AddSibling, SplitEdge, Rehang, Rename, SetValue, SetEdge, PlaceMark, MakeRoot, Remove];
 
 pub(crate) const MENUS: [Menu; 5] = [
-    ("File", &[&[New, Paste, Import], &[Export, Pack], &[Details, Duplicate, Trash], &[OpenArchive, Backup], &[Quit]]),
+    (
+        "File",
+        &[
+            &[New, NewProblem, MakeVariant, Paste, Import],
+            &[Export, Pack, RunAgain],
+            &[Details, Duplicate, Trash],
+            &[OpenArchive, Backup],
+            &[Quit],
+        ],
+    ),
     ("Edit", &[&[Undo, Redo], NODE_COMMANDS, &[Renumber, Adopt], &[CopyAnswer]]),
     (
         "View",
         &[
-            &[Show(Tab::Tree), Show(Tab::Compare), Show(Tab::History), Show(Tab::Play), Show(Tab::Stress)],
-            &[Radial, Table, TextPane, Fold],
+            &[
+                Show(Tab::Tree),
+                Show(Tab::Compare),
+                Show(Tab::History),
+                Show(Tab::Play),
+                Show(Tab::Stress),
+                Show(Tab::Lab),
+            ],
+            &[Radial, Table, TextPane, RulesPane, Fold],
             &[Fit, ZoomIn, ZoomOut],
             &[FindNode, Search, Next, Previous],
             &[HideAnswers],
@@ -94,6 +115,10 @@ impl Command {
         let (bare, ctrl) = (|key| Some((Modifiers::NONE, key)), |key| Some((Modifiers::COMMAND, key)));
         match self {
             New => ("New…", ctrl(Key::N)),
+            NewProblem => ("New problem…", Some((Modifiers::COMMAND | Modifiers::SHIFT, Key::N))),
+            MakeVariant => ("Make a variant of this game", None),
+            RunAgain => ("Stress the solution again", bare(Key::F5)),
+            RulesPane => ("Rules pane", Some((Modifiers::COMMAND | Modifiers::SHIFT, Key::U))),
             Paste => ("Paste a test", ctrl(Key::V)),
             Import => ("Import files…", ctrl(Key::O)),
             Export => ("Export…", ctrl(Key::E)),
@@ -125,7 +150,9 @@ impl Command {
             Adopt => ("Adopt what is being tried", ctrl(Key::Enter)),
             BackToHead => ("Back to the latest", ctrl(Key::L)),
             CopyAnswer => ("Copy the judge's answer", ctrl(Key::J)),
-            Show(tab) => (tab.title(), ctrl([Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5][tab as usize])),
+            Show(tab) => {
+                (tab.title(), ctrl([Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6][tab as usize]))
+            }
             Radial => ("Radial layout", ctrl(Key::R)),
             Table => ("Table of roots", ctrl(Key::T)),
             TextPane => ("Text pane", ctrl(Key::U)),
@@ -174,20 +201,28 @@ impl Command {
 
     /// A command that means nothing in the open game is not shown at all.
     pub(crate) fn applies(self, bench: &Workbench) -> bool {
-        !matches!(self, SetValue | SetEdge | PlaceMark) || self.field(bench.problem()).is_some()
+        match self {
+            SetValue | SetEdge | PlaceMark => self.field(bench.problem()).is_some(),
+            MakeVariant => Template::variant_of(bench.problem()).is_some(),
+            RulesPane => bench.problem().script().is_some(),
+            BruteForce => bench.problem().game().is_quick(),
+            _ => true,
+        }
     }
 
     /// Why it cannot be used just now, if it cannot.
     pub(crate) fn availability(self, bench: &Workbench, tab: Tab) -> Result<(), &'static str> {
         let needs = |holds: bool, reason: &'static str| if holds { Ok(()) } else { Err(reason) };
         match self {
-            New | Paste | Import | AddExamples | Details | Duplicate | Trash | Restore | Fork
+            New | NewProblem | MakeVariant | Paste | Import | AddExamples | Details | Duplicate | Trash | Restore
+            | Fork
                 if bench.snapshot.is_read_only =>
             {
                 return Err(ArchiveSnapshot::READ_ONLY);
             }
-            OpenArchive | Quit | Help | HideAnswers | Pack => return Ok(()),
-            New | Paste | Import | Backup | Search | Next | Previous | AddExamples => {
+            OpenArchive | Quit | Help | HideAnswers | Pack | RunAgain | Show(_) => return Ok(()),
+            Undo | Redo if tab.is_place() => return Err("This is for an experiment's tabs."),
+            New | NewProblem | Paste | Import | Backup | Search | Next | Previous | AddExamples => {
                 return needs(bench.has_archive(), "No archive is open.");
             }
             _ => {}
@@ -241,8 +276,12 @@ impl Command {
         ];
         bindings.extend(aliases.map(|(command, modifiers, key)| (command, KeyboardShortcut::new(modifiers, key))));
         bindings.retain(|(command, keys)| {
-            !is_typing || *command == Help || (keys.modifiers.command && !matches!(command, Undo | Redo | Paste))
+            !is_typing
+                || matches!(command, Help | RunAgain)
+                || (keys.modifiers.command && !matches!(command, Undo | Redo | Paste))
         });
+        // The Lab checks a guess with the same keys.
+        bindings.retain(|(command, _)| *command != Adopt || tab != Tab::Lab);
         bindings.retain(|(command, keys)| keys.modifiers.command || command.availability(bench, tab).is_ok());
         // A shortcut also matches with Shift added, so those that need it go first.
         bindings.sort_by_key(|(_, keys)| !keys.modifiers.shift);

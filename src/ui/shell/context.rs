@@ -7,8 +7,10 @@ use crate::game::Move;
 use crate::tree::Name;
 use crate::ui::Tab;
 use crate::ui::dialogs::Dialog;
+use crate::ui::dialogs::Purpose;
 use crate::ui::shell::command::Command;
 use crate::ui::widgets::camera::Zoom;
+use crate::workbench::Document;
 use crate::workbench::{Action, ArchiveAction, Workbench};
 
 pub(crate) struct ViewContext<'a> {
@@ -23,6 +25,8 @@ pub(crate) struct ViewContext<'a> {
     /// A node that the drawing should bring into view.
     pub(crate) wanted: Option<Name>,
     pub(crate) zoom: Option<Zoom>,
+    /// For the Lab and Stress to turn to.
+    pub(crate) chosen_problem: Option<crate::Problem>,
 }
 
 impl<'a> ViewContext<'a> {
@@ -36,6 +40,7 @@ impl<'a> ViewContext<'a> {
             pointed: None,
             wanted: None,
             zoom: None,
+            chosen_problem: None,
         }
     }
 
@@ -54,6 +59,13 @@ impl<'a> ViewContext<'a> {
     pub(crate) fn action_button(&mut self, ui: &mut Ui, label: &str, action: Action) {
         if ui.button(label).clicked() {
             self.act(action);
+        }
+    }
+
+    /// A button that asks where to write a document. It is made only if it is asked for.
+    pub(crate) fn export_button(&mut self, ui: &mut Ui, label: &str, document: impl FnOnce() -> Document) {
+        if ui.button(label).clicked() {
+            self.dialog = Some(Dialog::file(Purpose::Document(document()), self.bench));
         }
     }
 

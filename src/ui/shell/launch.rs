@@ -6,21 +6,16 @@ use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 
 use egui::{IconData, ViewportBuilder, ViewportCommand};
 
-use crate::format::Hints;
 use crate::ui::Window;
 use crate::ui::shell::clipboard::Clipboard;
-use crate::workbench::{Launch, Preferences};
-use crate::{Archive, Error, Problem, assets};
+use crate::workbench::{Launch, Preferences, Startup};
+use crate::{Archive, Error, assets};
 
 const ADVICE: &str = "It needs a display (DISPLAY or WAYLAND_DISPLAY) and, on Debian or Ubuntu, the packages \
     libxkbcommon-x11-0, libxcursor1, libxi6, libx11-xcb1 and libgl1. The commands of nimgrove --help need neither.";
 
 /// `archive` is `None` for the default one, which alone gets the examples.
-pub(crate) fn open_window(
-    archive: Option<PathBuf>,
-    files: Vec<PathBuf>,
-    problem: Option<Problem>,
-) -> Result<(), Error> {
+pub(crate) fn open_window(archive: Option<PathBuf>, startup: Startup) -> Result<(), Error> {
     let offers_examples = archive.is_none();
     let launch = Launch {
         archive: archive.map_or_else(Archive::default_path, Ok)?,
@@ -51,7 +46,7 @@ pub(crate) fn open_window(
         let ctx = creation.egui_ctx.clone();
         let mut window = Window::launch(&ctx, launch);
         window.keyboard.lock().clipboard = clipboard;
-        window.bench.import_when_ready(files, Hints { problem, layout: None });
+        window.bench.start_with(startup);
         // Closing, unlike being killed, finishes the saves and stops a program under test.
         crate::signals::on_interrupt(move || ctx.send_viewport_cmd(ViewportCommand::Close))?;
         Ok(Box::new(window) as Box<dyn eframe::App>)

@@ -2,9 +2,9 @@
 
 use egui::{MenuBar, Ui};
 
-use crate::Problem;
 use crate::experiment::Edit;
 use crate::tree::Arrangement;
+use crate::ui::Tab;
 use crate::ui::shell::command::{Command, MENUS};
 use crate::ui::shell::context::ViewContext;
 use crate::ui::tabs::tree::TreeOptions;
@@ -19,6 +19,13 @@ pub(crate) fn show(ui: &mut Ui, cx: &mut ViewContext<'_>, options: &TreeOptions)
             .clicked()
         {
             cx.commands.push(Command::HideAnswers);
+        }
+        ui.add_space(18.0);
+        for (tab, label) in [(Tab::Stress, "Stress"), (Tab::Lab, "Lab"), (Tab::Tree, "Experiment")] {
+            let is_on = cx.tab == tab || !(tab.is_place() || cx.tab.is_place());
+            if chip(ui, is_on, label).clicked() && !is_on {
+                cx.commands.push(Command::Show(tab));
+            }
         }
     };
     split_row(ui, cx, hide_answers, |ui, cx| {
@@ -46,6 +53,7 @@ fn entries(ui: &mut Ui, cx: &mut ViewContext<'_>, options: &TreeOptions, groups:
                 Command::Radial => options.arrangement == Arrangement::Radial,
                 Command::Table => options.shows_table,
                 Command::TextPane => options.shows_text,
+                Command::RulesPane => !options.hides_rules,
                 Command::HideAnswers => cx.bench.hides_answers,
                 _ => false,
             };
@@ -77,7 +85,7 @@ fn recent_archives(ui: &mut Ui, cx: &mut ViewContext<'_>) {
 
 pub(crate) fn problems(ui: &mut Ui, cx: &mut ViewContext<'_>) {
     let Some(selection) = &cx.bench.selection else { return faint(ui, "Open an experiment first.") };
-    for problem in Problem::all() {
+    for problem in cx.bench.problems() {
         if chip(ui, problem == selection.shown.problem, problem.full_title())
             .on_hover_text(problem.entry().description)
             .clicked()

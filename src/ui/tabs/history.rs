@@ -144,7 +144,7 @@ impl HistoryTab {
             },
         );
         halves(ui, |ui, side| {
-            side_card(ui, cx, &mut self.canvases[side], &difference.titles[side], &difference.sides[side])
+            side_card(ui, cx, &mut self.canvases[side], &difference.titles[side], &difference.sides[side], Vec::new())
         });
     }
 }
@@ -309,7 +309,7 @@ fn revision_row(ui: &Ui, cx: &mut ViewContext<'_>, selection: &Selection, line: 
         regular(11.5),
         palette.weak,
     );
-    if cx.bench.hides_answers {
+    if cx.bench.hides_answers || !revision.problem.is_game() {
         return;
     }
     let outcome = revision.outcome();

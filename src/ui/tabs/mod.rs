@@ -4,5 +4,4 @@ pub(super) mod compare;
 pub(super) mod history;
 pub(super) mod play;
 pub(super) mod side_by_side;
-pub(super) mod stress;
 pub(super) mod tree;

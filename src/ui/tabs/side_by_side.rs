@@ -2,6 +2,7 @@
 
 use egui::{Label, RichText, Ui};
 
+use crate::game::Token;
 use crate::ui::canvas::{Canvas, Marks};
 use crate::ui::shell::context::ViewContext;
 use crate::ui::theme::{Palette, bold, regular};
@@ -9,8 +10,16 @@ use crate::ui::widgets::{card, split_row, strong};
 use crate::workbench::{Action, Side};
 
 /// Fills the rest of `ui`.
-pub(crate) fn side_card(ui: &mut Ui, cx: &mut ViewContext<'_>, canvas: &mut Canvas, title: &str, side: &Side) {
+pub(crate) fn side_card(
+    ui: &mut Ui,
+    cx: &mut ViewContext<'_>,
+    canvas: &mut Canvas,
+    title: &str,
+    side: &Side,
+    tokens: Vec<Token>,
+) {
     let (palette, analysis, hides_answers) = (Palette::of(ui), &side.scene.analysis, cx.bench.hides_answers);
+    let has_verdict = !hides_answers && !analysis.is_pending && analysis.case.is_game();
     card(ui).show(ui, |ui| {
         ui.set_min_size(ui.available_size());
         (ui.spacing_mut().interact_size.y, ui.spacing_mut().item_spacing.y) = (18.0, 2.0);
@@ -18,7 +27,7 @@ pub(crate) fn side_card(ui: &mut Ui, cx: &mut ViewContext<'_>, canvas: &mut Canv
             let outcome = analysis.board.outcome();
             let text =
                 if ui.available_width() > 330.0 { outcome.title() } else { outcome.title().replace(" player", "") };
-            if !hides_answers {
+            if has_verdict {
                 ui.label(
                     RichText::new(text)
                         .font(bold(13.0))
@@ -27,7 +36,7 @@ pub(crate) fn side_card(ui: &mut Ui, cx: &mut ViewContext<'_>, canvas: &mut Canv
             }
         };
         split_row(ui, &mut (), verdict, |ui, ()| ui.add(Label::new(strong(title)).truncate()));
-        if !hides_answers {
+        if has_verdict {
             ui.add(
                 Label::new(
                     RichText::new(
@@ -45,7 +54,8 @@ pub(crate) fn side_card(ui: &mut Ui, cx: &mut ViewContext<'_>, canvas: &mut Canv
             ui.add(Label::new(RichText::new(&side.remark).font(regular(12.5)).color(palette.mark)).truncate());
         }
         let selected = cx.bench.selection.as_ref().and_then(|selection| analysis.find(selection.selected.as_ref()?));
-        let marks = Marks { side: Some(side), selected, hides_answers, ..Marks::default() };
+        let marks =
+            Marks { side: Some(side), pointed: side.pointed, selected, tokens, hides_answers, ..Marks::default() };
         if let Some(selected) = canvas.show(ui, &format!("Drawing of {title}"), &side.scene, &marks).selected {
             cx.act(Action::Select(selected.map(|node| analysis.name(node))));
         }

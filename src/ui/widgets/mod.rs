@@ -1,6 +1,7 @@
 //! Small pieces that many views share.
 
 pub(super) mod camera;
+pub(super) mod code;
 pub(super) mod field;
 pub(super) mod scroller;
 pub(super) mod thumbnail;
@@ -14,6 +15,7 @@ use egui::{
 use crate::Problem;
 use crate::game::Verdict;
 use crate::ui::theme::{Palette, RADIUS, bold, regular};
+use crate::workbench::Workbench;
 
 /// A section's heading.
 pub(super) fn caption(ui: &mut Ui, text: &str) {
@@ -76,8 +78,8 @@ pub(super) fn picker<T: PartialEq + Copy>(ui: &mut Ui, label: &str, chosen: &mut
     list.response.accessible_name(label);
 }
 
-/// A drop-down list of the built-in problems, each with its judge. Returns the one that has just been chosen.
-pub(super) fn problem_picker(ui: &mut Ui, label: &str, shown: Option<Problem>) -> Option<Problem> {
+/// A drop-down list of the problems, each with its judge. Returns the one that has just been chosen.
+pub(super) fn problem_picker(ui: &mut Ui, label: &str, shown: Option<Problem>, bench: &Workbench) -> Option<Problem> {
     if ui.available_size_before_wrap().x < 150.0 {
         ui.end_row();
     }
@@ -85,7 +87,8 @@ pub(super) fn problem_picker(ui: &mut Ui, label: &str, shown: Option<Problem>) -
         .selected_text(shown.map_or(label, |problem| problem.title()))
         .height(460.0)
         .show_ui(ui, |ui| {
-            Problem::all()
+            bench
+                .problems()
                 .filter(|&problem| ui.selectable_label(shown == Some(problem), problem.full_title()).clicked())
                 .last()
         });
@@ -115,6 +118,17 @@ pub(super) fn split_row<T, R>(
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| rest(ui, shared));
         });
     });
+}
+
+/// A line of a form: a label on the left, and controls on the right.
+pub(super) fn form_line<T>(ui: &mut Ui, label: &str, controls: impl FnOnce(&mut Ui) -> T) -> T {
+    let row = ui.horizontal(|ui| {
+        let start = ui.cursor().left();
+        ui.weak(label);
+        ui.add_space((start + 88.0 - ui.cursor().left()).max(0.0));
+        ui.horizontal_wrapped(controls).inner
+    });
+    row.inner
 }
 
 pub(super) fn padded(x: i8, y: i8) -> Frame {

@@ -178,15 +178,8 @@ impl ArchiveWorker {
             summaries = archive.summaries()?;
         }
         self.seen_version = version;
-        self.snapshot.own_problems.clear();
-        for head in
-            summaries.iter().rev().filter(|summary| !summary.trashed).filter_map(|summary| summary.head.as_ref())
-        {
-            if head.problem.definition().is_some() && !self.snapshot.own_problems.contains(&head.problem) {
-                self.snapshot.own_problems.push(head.problem);
-            }
-        }
         self.snapshot.summaries = Arc::new(summaries.into_iter().map(Arc::new).collect());
+        self.list_own_problems();
         let Some(open) = &self.snapshot.open else { return Ok(()) };
         match self.snapshot.summaries.iter().find(|summary| summary.id == open.summary.id) {
             Some(summary) if summary.trashed && !open.summary.trashed => self.snapshot.open = None,
@@ -248,10 +241,29 @@ impl ArchiveWorker {
         Some((Reference::to(open.summary.id, open.revision), open.case.clone()))
     }
 
+    fn list_own_problems(&mut self) {
+        let heads = self
+            .snapshot
+            .summaries
+            .iter()
+            .rev()
+            .filter(|summary| !summary.trashed)
+            .filter_map(|summary| summary.head.as_ref());
+        let mut seen = std::collections::BTreeSet::new();
+        let own =
+            heads.map(|head| head.problem).filter(|problem| problem.script().is_some() && seen.insert(problem.key()));
+        self.snapshot.own_problems = own.collect();
+    }
+
     fn relist(&mut self, summary: Arc<Summary>) {
         match self.snapshot.summaries.binary_search_by_key(&summary.id, |listed| listed.id) {
             Ok(index) if self.snapshot.summaries[index] != summary => {
-                Arc::make_mut(&mut self.snapshot.summaries)[index] = summary
+                let problem = |summary: &Summary| summary.head.as_ref().map(|head| head.problem);
+                let has_other_problem = problem(&summary) != problem(&self.snapshot.summaries[index]);
+                Arc::make_mut(&mut self.snapshot.summaries)[index] = summary;
+                if has_other_problem {
+                    self.list_own_problems();
+                }
             }
             _ => {}
         }

@@ -22,9 +22,7 @@ fn map_pin_compare_and_adopt() {
         .sees("Counting only here: node 3")
         .presses(Key::ArrowRight)
         .sees("Selected: k 2, root 2");
-    user.sees("Second player wins")
-        .clicks("Export the comparison as CSV")
-        .enters("Path", sandbox.path("all.csv").to_str().unwrap());
+    user.sees("Second player wins").clicks("CSV…").enters("Path", sandbox.path("all.csv").to_str().unwrap());
     assert_eq!(sandbox.read("all.csv"), sandbox.ok("sweep three.in --k 1..3"));
     assert_eq!(sandbox.column("list", "revisions"), json!([1]));
     let counts: String =
@@ -73,9 +71,9 @@ fn from_a_wrong_program_to_a_saved_counterexample() {
     let mut user = User::opens(&sandbox);
     user.clicks("Stress").clicks("Check an output").fills("Program's output", "1 1 1").sees("Wrong at root 2");
     user.fills("Program's output", "1 0 1").sees("The output is right").clicks("Run my program");
-    user.enters("Command", "./missing").sees("./missing cannot be started");
+    user.enters("Solution", "./missing").sees("./missing cannot be started");
     let command = format!("{} christmas-game sum", contestant());
-    user.enters("Command", &command)
+    user.enters("Solution", &command)
         .sees("Wrong answer on test")
         .sees("Answered wrongly: ")
         .clicks("Save as experiment");
@@ -85,9 +83,9 @@ fn from_a_wrong_program_to_a_saved_counterexample() {
     user.sees("THE PROGRAM PRINTED")
         .clicks("Stress")
         .sees_no("on test")
-        .enters("Command", &command)
+        .enters("Solution", &command)
         .sees("on a saved failure");
     user.clicks("Start afresh").sees("Wrong answer on test");
-    user.enters("Command", &command.replace(" sum", " always-first")).sees("Wrong answer on test");
-    user.enters("Command", &command.replace(" sum", " silent")).sees("freopen").sees_no("Answered wrongly");
+    user.enters("Solution", &command.replace(" sum", " always-first")).sees("Wrong answer on test");
+    user.enters("Solution", &command.replace(" sum", " silent")).sees("freopen").sees_no("Answered wrongly");
 }

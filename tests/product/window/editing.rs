@@ -120,7 +120,11 @@ fn a_whole_game_with_a_mistake_hints_and_hidden_answers() {
     for tab in ["Table", "Compare", "History", "Stress"] {
         user.clicks(tab).sees_no("player wins").sees_no("value ");
     }
-    user.clicks("Show answers").clicks("Play").clicks("Node 2").clicks("Move 1 from node 2 to node 1");
+    user.clicks("Experiment")
+        .clicks("Show answers")
+        .clicks("Play")
+        .clicks("Node 2")
+        .clicks("Move 1 from node 2 to node 1");
     user.sees("Move 1 let the win go: it took the value from 2 to 1")
         .sees("2. Move 1 from node 2 to node 1")
         .commands(Key::Z);

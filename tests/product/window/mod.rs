@@ -4,6 +4,8 @@ mod browsing;
 mod comparing;
 mod editing;
 mod games;
+mod places;
+mod rules;
 mod safety;
 
 use std::time::{Duration, Instant};

@@ -69,7 +69,7 @@ fn a_damaged_experiment_hides_no_other_and_a_foreign_archive_is_left_alone() {
 fn an_idle_window_does_not_repaint() {
     let sandbox = Sandbox::stocked();
     let mut user = User::opens(&sandbox);
-    for tab in ["Compare", "History", "Play", "Stress", "Tree", "Text", "Search"] {
+    for tab in ["Compare", "History", "Play", "Stress", "Experiment", "Text", "Search"] {
         user.clicks(tab).harness.remove_cursor();
         assert!(user.settle().harness.run_ok().is_some(), "{tab}");
     }

@@ -12,26 +12,27 @@ use crate::ui::panels::header;
 use crate::ui::panels::inspector::Inspector;
 use crate::ui::panels::sidebar::Sidebar;
 use crate::ui::panels::status;
+use crate::ui::places::lab::LabPlace;
+use crate::ui::places::stress::StressPlace;
 use crate::ui::shell::command::Command;
 use crate::ui::shell::context::ViewContext;
 use crate::ui::shell::menu;
 use crate::ui::tabs::compare::CompareTab;
 use crate::ui::tabs::history::{HistoryTab, Pins};
 use crate::ui::tabs::play::PlayTab;
-use crate::ui::tabs::stress::StressTab;
 use crate::ui::tabs::tree::{TreeOptions, TreeTab};
 use crate::ui::theme::Palette;
 use crate::ui::widgets::field;
 use crate::ui::widgets::{empty_state, padded};
-use crate::workbench::{SceneCache, Selection, Workbench};
+use crate::workbench::{Action, Preferences, SceneCache, Selection, Workbench};
 
-#[derive(Default)]
 pub(crate) struct Views {
     pub(crate) tab: Tab,
     archive: std::path::PathBuf,
     sidebar: Sidebar,
     options: TreeOptions,
-    stress: StressTab,
+    stress: StressPlace,
+    lab: LabPlace,
     pins: Pins,
     dialogs: Dialogs,
     open: OpenViews,
@@ -65,6 +66,23 @@ struct OpenViews {
 }
 
 impl Views {
+    pub(crate) fn new(preferences: &Preferences) -> Self {
+        Self {
+            tab: Tab::default(),
+            archive: Default::default(),
+            sidebar: Sidebar::default(),
+            options: TreeOptions::default(),
+            stress: StressPlace::new(preferences),
+            lab: LabPlace::default(),
+            pins: Pins::default(),
+            dialogs: Dialogs::default(),
+            open: OpenViews::default(),
+            commands: Vec::new(),
+            key_target: KeyTarget::default(),
+            calm_frames: 0,
+        }
+    }
+
     pub(crate) fn show(&mut self, ui: &mut Ui, cx: &mut ViewContext<'_>) {
         let bench = cx.bench;
         // An ID means nothing in another archive.
@@ -77,6 +95,8 @@ impl Views {
         let of = bench.selection.as_ref().map(Selection::id);
         if self.open.of != of {
             self.pins.drop_pair();
+            self.stress.choose(None);
+            self.lab.choose(None);
             self.dialogs.leave_experiment();
             field::abandon(ui);
             self.open = OpenViews { of, ..OpenViews::default() };
@@ -95,7 +115,10 @@ impl Views {
         let side = |x: i8, y: i8| padded(x, y).fill(palette.side);
         Panel::top("menu").frame(side(8, 3)).show(ui, |ui| menu::show(ui, cx, &self.options));
         Panel::bottom("status").frame(side(16, 0)).show(ui, |ui| status::show(ui, cx));
-        if bench.has_archive() {
+        // In a small window, the rules and the tree need the list's room.
+        let shows_rules = self.tab == Tab::Tree
+            && bench.selection.as_ref().is_some_and(|selection| self.options.shows_rules_of(selection));
+        if bench.has_archive() && !(is_narrow && shows_rules) {
             let width = if is_narrow { 236.0 } else { 264.0 };
             Panel::left("archive")
                 .frame(side(8, 12))
@@ -103,10 +126,7 @@ impl Views {
                 .exact_size(width)
                 .show(ui, |ui| self.sidebar.show(ui, cx));
         }
-        // Beside a failing test, the verdict on another tree would only mislead.
-        if let Some(selection) =
-            bench.selection.as_ref().filter(|_| self.tab != Tab::Stress || !self.stress.shows_failure(bench))
-        {
+        if let Some(selection) = bench.selection.as_ref().filter(|_| !self.tab.is_place()) {
             let width = if is_narrow { 268.0 } else { 312.0 };
             Panel::right("inspector").frame(side(0, 0)).resizable(false).exact_size(width).show(ui, |ui| {
                 match self.tab {
@@ -117,12 +137,21 @@ impl Views {
         }
         CentralPanel::no_frame().frame(Frame::new().fill(palette.centre)).show(ui, |ui| {
             header::archive_banners(ui, cx);
-            match &bench.selection {
-                Some(selection) => self.experiment(ui, cx, selection),
-                None => nothing_open(ui, cx),
+            match (self.tab, &bench.selection) {
+                (Tab::Stress, _) => self.stress.show(ui, cx),
+                (Tab::Lab, _) => self.lab.show(ui, cx),
+                (_, Some(selection)) => self.experiment(ui, cx, selection),
+                (_, None) => nothing_open(ui, cx),
             }
         });
         self.dialogs.show(ui, cx);
+        if let Some(problem) = cx.chosen_problem.take() {
+            self.stress.choose(Some(problem));
+            self.lab.choose(Some(problem));
+        }
+        if self.tab.is_place() && cx.actions.iter().any(|action| matches!(action, Action::Open(_) | Action::Add(_))) {
+            self.tab = Tab::Tree;
+        }
         self.commands = std::mem::take(&mut cx.commands);
         let key_target = KeyTarget {
             focused: ui.memory(egui::Memory::focused),
@@ -158,16 +187,20 @@ impl Views {
         let open = &mut self.open;
         match self.tab {
             Tab::Tree => open.tree.show(ui, cx, selection, &mut open.scenes, &mut self.options),
+            Tab::Compare | Tab::Play if !selection.shown.is_game() => {
+                empty_state(ui, "This problem is no game", "It has an answer, but no winner and no moves.", |_| {})
+            }
             Tab::Compare => open.compare.show(ui, cx, selection),
             Tab::History => open.history.show(ui, cx, selection, &mut self.pins),
             Tab::Play => open.play.show(ui, cx, selection, self.options.arrangement),
-            Tab::Stress => self.stress.show(ui, cx, selection),
+            Tab::Stress | Tab::Lab => {}
         }
     }
 
     /// Hands in what is being typed. A field does so when it is next drawn, having lost the keyboard.
     pub(crate) fn finish_typing(&mut self, ctx: &Context, cx: &mut ViewContext<'_>) {
         self.open.tree.finish_typing(cx);
+        self.lab.finish_typing(cx);
         field::finish(ctx);
     }
 

@@ -4,8 +4,10 @@ use egui::{Context, Event};
 
 use super::Views;
 use crate::format::Hints;
+use crate::ui::Tab;
+use crate::ui::places::lab::GUESS_FIELD;
 use crate::ui::shell::context::ViewContext;
-use crate::ui::tabs::stress::OUTPUT_FIELD;
+use crate::ui::tabs::tree::RULES_FIELD;
 use crate::ui::widgets::field;
 use crate::workbench::{Action, Previewing};
 
@@ -27,12 +29,21 @@ impl Views {
         let (is_typing, focused) = (ctx.text_edit_focused(), ctx.memory(egui::Memory::focused));
         // Several lines in the search field are a test that was meant for the window.
         let is_searching = focused == Some(field::id_of(crate::ui::panels::sidebar::SEARCH_FIELD));
-        let is_ours =
-            |text: &str| !is_typing || text.len() > LONGEST_TYPED_PASTE || (is_searching && text.trim().contains('\n'));
-        match take_paste(ctx, is_ours) {
-            Some(text) if focused == Some(field::id_of(OUTPUT_FIELD)) => self.stress.paste_output(text),
-            Some(text) => cx.act(Action::Paste(text)),
-            None => {}
+        let is_code = |text: &str| {
+            [RULES_FIELD, GUESS_FIELD].map(|label| Some(field::id_of(label))).contains(&focused)
+                && text.len() <= crate::problem::script::MAX_SOURCE_BYTES
+        };
+        let is_ours = |text: &str| {
+            !is_typing
+                || (text.len() > LONGEST_TYPED_PASTE && !is_code(text))
+                || (is_searching && text.trim().contains('\n'))
+        };
+        let is_for_stress =
+            |text: &str| self.tab == Tab::Stress && self.stress.wants(text, focused.filter(|_| is_typing));
+        if let Some(text) = take_paste(ctx, is_for_stress) {
+            self.stress.paste(text);
+        } else if let Some(text) = take_paste(ctx, is_ours) {
+            cx.act(Action::Paste(text));
         }
         let paths: Vec<_> =
             ctx.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());

@@ -4,6 +4,7 @@ use egui::{Context, ViewportCommand};
 
 use super::Views;
 use crate::experiment::Edit;
+use crate::problem::script::{TEMPLATES, Template};
 use crate::tree::Arrangement;
 use crate::ui::Tab;
 use crate::ui::dialogs::{self, Dialog, Prompt};
@@ -12,7 +13,7 @@ use crate::ui::shell::context::ViewContext;
 use crate::ui::tabs::history;
 use crate::ui::widgets::camera::Zoom;
 use crate::ui::widgets::field;
-use crate::workbench::{Action, ArchiveAction, PlayAction, Selection};
+use crate::workbench::{Action, ArchiveAction, PlayAction, RulesAction, Selection, StressStart};
 
 impl Views {
     pub(super) fn run(&mut self, command: Command, ctx: &Context, cx: &mut ViewContext<'_>) {
@@ -22,9 +23,25 @@ impl Views {
         self.finish_typing(ctx, cx);
         match command {
             Command::New => cx.dialog = Some(Dialog::new_experiment(cx.bench)),
+            Command::NewProblem => cx.dialog = Some(Dialog::NewProblem(&TEMPLATES[0])),
+            Command::MakeVariant => {
+                self.tab = Tab::Tree;
+                cx.actions.extend(
+                    Template::variant_of(cx.bench.problem())
+                        .map(|template| Action::Rules(RulesAction::Start(template))),
+                );
+            }
+            Command::RunAgain => {
+                self.tab = Tab::Stress;
+                self.stress.start(cx, StressStart::EarlierFailures);
+            }
+            Command::RulesPane => {
+                self.tab = Tab::Tree;
+                self.options.hides_rules ^= true;
+            }
             Command::Paste => ctx.send_viewport_cmd(ViewportCommand::RequestPaste),
             Command::Import => cx.dialog = Some(Dialog::file(dialogs::Purpose::Import, cx.bench)),
-            Command::Pack => cx.dialog = Some(Dialog::pack(cx.bench)),
+            Command::Pack => cx.dialog = Dialog::pack(cx.bench),
             Command::OpenArchive => cx.dialog = Some(Dialog::file(dialogs::Purpose::OpenArchive, cx.bench)),
             Command::Backup => cx.dialog = Some(Dialog::file(dialogs::Purpose::Backup, cx.bench)),
             Command::Help => cx.dialog = Some(Dialog::Help(Default::default())),

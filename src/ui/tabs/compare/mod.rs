@@ -11,7 +11,6 @@ use map::Map;
 use crate::Case;
 use crate::game::Scoring;
 use crate::ui::canvas::Canvas;
-use crate::ui::dialogs::Dialog;
 use crate::ui::shell::command::Command;
 use crate::ui::shell::context::ViewContext;
 use crate::ui::tabs::side_by_side::{halves, side_card};
@@ -140,12 +139,9 @@ impl CompareTab {
             );
             self.only_flipping = sweep.range.is_some()
                 && self.only_flipping ^ chip(ui, self.only_flipping, "Only those that flip").clicked();
-            if ui.button("CSV…").accessible_name("Export the comparison as CSV").clicked() {
-                cx.dialog = Some(Dialog::file(
-                    crate::ui::dialogs::Purpose::Sweep(sweep.case.clone(), sweep.range.clone()),
-                    cx.bench,
-                ));
-            }
+            let title = cx.bench.selection.as_ref().map_or("", |selection| &selection.open.summary.details.title);
+            cx.export_button(ui, "CSV…", || sweep.as_csv(title));
+            cx.export_button(ui, "Picture…", || sweep.as_picture(title));
             if sweep.findings.get().is_some() && sweep.rows_done() < sweep.rows() && ui.button("Run again").clicked() {
                 cx.act(Action::Sweep(sweep.range.clone()));
             }
@@ -259,6 +255,7 @@ impl CompareTab {
                 &mut self.canvases[side],
                 &format!("{letter} · {}", pick_of(&pair[side].scene.analysis.case).describe()),
                 &pair[side],
+                Vec::new(),
             );
         });
     }

@@ -8,7 +8,7 @@ use move_bar::{COUNT_FIELD, Intent, MoveBar};
 use crate::game::{Board, Ending, Move, Outcome, Player, Verdict};
 use crate::tree::Arrangement;
 use crate::ui::canvas::{Canvas, Marks};
-use crate::ui::panels::inspector::verdict_card;
+use crate::ui::panels::inspector::{state_in_words, verdict_card};
 use crate::ui::shell::command::Command;
 use crate::ui::shell::context::ViewContext;
 use crate::ui::theme::{Palette, regular};
@@ -114,6 +114,7 @@ impl PlayTab {
             });
             ui.add_space(6.0);
             state_card(ui, cx.bench.hides_answers, play, &board);
+            state_in_words(ui, &board);
             ui.horizontal(|ui| {
                 let buttons = [
                     (

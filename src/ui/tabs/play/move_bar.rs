@@ -66,8 +66,8 @@ impl MoveBar {
                 let advice = match (board.ending, board.fallback) {
                     (Some(_), _) => "The game is over.",
                     _ if selected.is_some() => "There is no move with this node.",
-                    (_, Some(Move::Step { .. })) => "Choose the node to go to.",
-                    (_, Some(Move::Carry { .. })) => "Choose a node to move from.",
+                    _ if board.token.is_some() => "Choose the node to go to.",
+                    (_, Some(Move::Step { .. } | Move::Carry { .. })) => "Choose a node to move from.",
                     _ if board.look.reach != crate::game::Reach::Node => "Choose an edge, or the node below it.",
                     _ => "Choose a node.",
                 };

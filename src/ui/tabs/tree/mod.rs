@@ -1,9 +1,12 @@
 //! The Tree tab: the drawing or the table, the text pane, and the tools for the selected node.
 
+mod rules_pane;
 mod table;
 mod text_pane;
 
 use egui::{Align2, Color32, Label, Panel, Rect, RichText, Stroke, Ui, Vec2, vec2};
+pub(crate) use rules_pane::RULES_FIELD;
+use rules_pane::RulesPane;
 use table::Table;
 use text_pane::TextPane;
 
@@ -31,6 +34,14 @@ pub(crate) struct TreeOptions {
     pub(crate) arrangement: Arrangement,
     pub(crate) shows_table: bool,
     pub(crate) shows_text: bool,
+    pub(crate) hides_rules: bool,
+}
+
+impl TreeOptions {
+    /// Rules that wait for the user's trust cannot be hidden.
+    pub(crate) fn shows_rules_of(&self, selection: &Selection) -> bool {
+        selection.shown.problem.script().is_some() && (!self.hides_rules || !selection.is_trusted)
+    }
 }
 
 #[derive(Default)]
@@ -38,6 +49,7 @@ pub(crate) struct TreeTab {
     canvas: Canvas,
     table: Table,
     pane: TextPane,
+    rules: RulesPane,
     folded: Vec<Name>,
     sought: String,
     not_found: Option<String>,
@@ -54,6 +66,7 @@ impl TreeTab {
 
     pub(crate) fn finish_typing(&mut self, cx: &mut ViewContext<'_>) {
         self.pane.commit(cx);
+        self.rules.commit(cx);
     }
 
     pub(crate) fn show(
@@ -76,6 +89,14 @@ impl TreeTab {
             .frame(padded(18, 7))
             .show_separator_line(false)
             .show(ui, |ui| node_tools(ui, cx, selection, options));
+        if let Some(script) = selection.shown.problem.script().filter(|_| options.shows_rules_of(selection)) {
+            let width = ui.available_width();
+            let panel = Panel::left("rules pane")
+                .frame(padded(12, 4))
+                .default_size(0.56 * width)
+                .size_range(260.0..=(width - 180.0).max(260.0));
+            panel.show(ui, |ui| self.rules.show(ui, cx, selection, script));
+        }
         if options.shows_text {
             Panel::left("text pane")
                 .frame(padded(10, 4))
@@ -134,7 +155,11 @@ impl TreeTab {
             ui.painter().text(
                 touched.response.rect.right_top() + vec2(-18.0, 6.0),
                 Align2::RIGHT_TOP,
-                "Updating…",
+                if selection.rules_fault().is_some() {
+                    "Stale: from the last rules that worked"
+                } else {
+                    "Updating…"
+                },
                 regular(12.5),
                 Palette::of(ui).weak,
             );
@@ -182,6 +207,9 @@ impl TreeTab {
             }
             ui.add_space(8.0);
             options.shows_text ^= chip(ui, options.shows_text, "Text").clicked();
+            if selection.shown.problem.script().is_some() {
+                options.hides_rules ^= chip(ui, options.shows_rules_of(selection), "Rules").clicked();
+            }
             if !options.shows_table {
                 cx.button(ui, Command::Fit, "Fit");
             }
@@ -209,7 +237,7 @@ impl TreeTab {
 }
 
 /// The root needs no flag, as where a query only says where to start.
-fn query_tokens(position: &crate::Position, index: usize) -> Vec<Token> {
+pub(crate) fn query_tokens(position: &crate::Position, index: usize) -> Vec<Token> {
     let fields = position
         .fields
         .iter()

@@ -3,10 +3,13 @@
 use std::collections::BTreeSet;
 use std::io::Write;
 use std::path::Path;
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
 use std::sync::{Mutex, PoisonError};
 
+use process_wrap::std::{ChildWrapper, CommandWrap};
+
 use crate::Error;
+use crate::words::one_line;
 
 /// Set in a program's environment, by which a descendant that left its process group is still found.
 const MARKER: &str = "NIMGROVE_STRESS_RUN";
@@ -27,7 +30,7 @@ done
 rm -rf -- "$2"
 "#;
 
-pub(super) struct Reaper {
+pub(crate) struct Reaper {
     marker: String,
     folder: tempfile::TempDir,
     /// The watching shell, on Unix, and the groups that it has been told of.
@@ -35,7 +38,7 @@ pub(super) struct Reaper {
 }
 
 impl Reaper {
-    pub(super) fn start() -> Result<Self, Error> {
+    pub(crate) fn start() -> Result<Self, Error> {
         let marker = uuid::Uuid::new_v4().to_string();
         let folder = tempfile::Builder::new().prefix("nimgrove-").tempdir()?;
         let mut shell = Command::new("/bin/sh");
@@ -50,20 +53,22 @@ impl Reaper {
     }
 
     /// For files that should go when we do.
-    pub(super) fn folder(&self) -> &Path {
+    pub(crate) fn folder(&self) -> &Path {
         self.folder.path()
     }
 
-    pub(super) fn mark(&self, command: &mut Command) {
+    /// Starts a program in a process group, or on Windows a job, of its own.
+    pub(crate) fn spawn(&self, mut command: Command) -> Result<Watched<'_>, Error> {
+        let name = one_line(&command.get_program().to_string_lossy());
         command.env(MARKER, &self.marker);
-    }
-
-    pub(super) fn watch(&self, group: u32) {
-        self.report(|groups| groups.insert(group));
-    }
-
-    pub(super) fn forget(&self, group: u32) {
-        self.report(|groups| groups.remove(&group));
+        let mut command = CommandWrap::from(command);
+        #[cfg(unix)]
+        command.wrap(process_wrap::std::ProcessGroup::leader());
+        #[cfg(windows)]
+        command.wrap(process_wrap::std::JobObject);
+        let child = command.spawn().map_err(|error| Error::new(format!("{name} cannot be started: {error}")))?;
+        self.report(|groups| groups.insert(child.id()));
+        Ok(Watched { child, reaper: self, is_stopped: false })
     }
 
     fn report(&self, change: impl FnOnce(&mut BTreeSet<u32>) -> bool) {
@@ -84,5 +89,44 @@ impl Drop for Reaper {
             // Waiting closes its input first.
             shell.wait().ok();
         }
+    }
+}
+
+/// A running program. Dropping it kills it, with all that it has started.
+///
+/// Only the program itself is ever waited for. A wait on its job can hang on Windows, once a poll has taken the job's
+/// last message.
+pub(crate) struct Watched<'a> {
+    child: Box<dyn ChildWrapper>,
+    reaper: &'a Reaper,
+    is_stopped: bool,
+}
+
+impl Watched<'_> {
+    pub(crate) fn id(&self) -> u32 {
+        self.child.id()
+    }
+
+    pub(crate) fn streams(&mut self) -> Option<(ChildStdin, ChildStdout)> {
+        self.child.stdin().take().zip(self.child.stdout().take())
+    }
+
+    pub(crate) fn try_wait(&mut self) -> std::io::Result<Option<ExitStatus>> {
+        self.child.inner_mut().try_wait()
+    }
+
+    /// The group is killed even after a clean exit, for its children. That fails only when it is already empty.
+    pub(crate) fn stop(&mut self) -> std::io::Result<ExitStatus> {
+        if !std::mem::replace(&mut self.is_stopped, true) {
+            self.child.start_kill().ok();
+            self.reaper.report(|groups| groups.remove(&self.child.id()));
+        }
+        self.child.inner_mut().wait()
+    }
+}
+
+impl Drop for Watched<'_> {
+    fn drop(&mut self) {
+        self.stop().ok();
     }
 }

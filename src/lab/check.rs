@@ -1,0 +1,187 @@
+//! Holds a user's `guess` against the game: on all small positions, and then on larger random ones.
+
+use std::ops::ControlFlow;
+use std::time::{Duration, Instant};
+
+use super::census::on_case;
+use super::plan::Plan;
+use super::{Census, Coverage, Row};
+use crate::error::ErrorKind;
+use crate::experiment::Origin;
+use crate::format::{Batch, judge_text};
+use crate::game::{Effort, Move, Outcome, Player};
+use crate::problem::script::{Guess, Script};
+use crate::stress::shrink;
+use crate::words::{counted, grouped, sentence};
+use crate::{Case, Error, Experiment, Problem};
+
+const SHRINK_TIME: Duration = Duration::from_secs(10);
+
+pub(crate) struct Check<'a> {
+    pub(crate) census: Census,
+    pub(crate) guess: Script<'a>,
+    /// How many larger positions follow.
+    pub(crate) runs: usize,
+}
+
+#[derive(Debug)]
+pub(crate) struct Checked {
+    pub(crate) summary: String,
+    pub(crate) counterexample: Option<Counterexample>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Counterexample {
+    pub(crate) case: Case,
+    pub(crate) test: String,
+    pub(crate) best_move: Option<Move>,
+    /// What was guessed, what is true, and how to play, as sentences.
+    pub(crate) details: Vec<String>,
+}
+
+impl Guess {
+    /// Fails if it is a kind of guess that this game cannot bear out.
+    pub(super) fn fits(&self, outcome: &Outcome) -> Result<bool, Error> {
+        match (self, outcome.verdict, &outcome.value) {
+            (Self::FirstWins(wins), Some(_), _) => Ok(*wins == outcome.is_won_by(Player::First)),
+            (Self::Value(guessed), _, Some(value)) => Ok(*guessed == value.to_string()),
+            (Self::FirstWins(_), None, _) => {
+                Err(Error::new("this is a game of scores, so guess must return the score"))
+            }
+            (Self::Value(_), _, None) => Err(Error::new("this game has no values, so guess must return True or False")),
+        }
+    }
+}
+
+impl Counterexample {
+    pub(super) fn new(case: &Case, guess: &Guess, outcome: &Outcome, effort: &Effort) -> Result<Self, Error> {
+        let guessed = match guess {
+            Guess::FirstWins(true) => "that the first player wins".to_owned(),
+            Guess::FirstWins(false) => "that the first player does not win".to_owned(),
+            Guess::Value(value) => crate::words::elided(value, 60),
+        };
+        let board = case.with_effort(effort.clone()).board().ok();
+        let best_move = board.as_ref().and_then(|board| board.best_moves().first().copied());
+        let best = board
+            .zip(best_move)
+            .map(|(board, best)| sentence(format!("a {}: {}", board.best_kind(), board.describe(best))));
+        let both = [format!("The guess says {guessed}."), format!("In fact {}.", outcome.describe())];
+        Ok(Self {
+            case: Case::new(case.problem, case.position.clone()),
+            test: judge_text(std::slice::from_ref(case))?.0,
+            best_move,
+            details: both.into_iter().chain(best).collect(),
+        })
+    }
+
+    pub(crate) fn batch(&self) -> Batch {
+        let origin = Origin::Copied { from: "the Lab".to_owned() };
+        let mut experiment = Experiment::starting("Counterexample to a guess", self.case.clone(), origin);
+        experiment.details.notes = self.details.join(" ");
+        experiment.details.add_tags(["counterexample"]);
+        Batch::of_one(experiment)
+    }
+}
+
+/// A wrong guess, with the position and its outcome.
+type Miss = (Case, Guess, Outcome);
+
+impl Check<'_> {
+    pub(crate) const DEFAULT_RUNS: usize = 500;
+
+    /// For each size, where the user has not asked for every position. Each takes a call of Python.
+    pub(crate) fn usual_sample(problem: Problem) -> u64 {
+        if problem.game().is_quick() { 60_000 } else { 3000 }
+    }
+
+    pub(crate) fn run(&self, effort: &Effort) -> Result<Checked, Error> {
+        let (mut miss, small) = self.first_miss(&self.census, effort)?;
+        let mut large = Coverage::default();
+        let brief = effort.clone().brief();
+        for census in self.census.beyond(self.runs) {
+            if miss.is_some() || small.skipped + large.skipped > 0 {
+                break;
+            }
+            let (found, coverage) = self.first_miss(&census, &brief)?;
+            miss = found;
+            large = Coverage { solved: large.solved + coverage.solved, ..coverage };
+        }
+        let Some(mut miss) = miss else { return self.passed(small, large) };
+        let is_smallest = small.sampled_from.is_none() && large.solved == 0;
+        if !is_smallest {
+            miss = self.shrunk(miss, &brief);
+        }
+        let (case, guess, outcome) = &miss;
+        let which = if is_smallest { "The smallest counterexample" } else { "The smallest counterexample found" };
+        Ok(Checked {
+            summary: format!("The guess is false. {which} has {}.", counted(case.nodes(), "node")),
+            counterexample: Some(Counterexample::new(case, guess, outcome, effort)?),
+        })
+    }
+
+    fn passed(&self, small: Coverage, large: Coverage) -> Result<Checked, Error> {
+        if small.solved + large.solved == 0 {
+            let cause = small.shortfall().or(large.shortfall()).unwrap_or("None of them is legal.".to_owned());
+            return Err(Error::new("no position could be checked").with_advice(cause));
+        }
+        let (positions, nodes) = (counted(small.solved, "position"), counted(small.nodes, "node"));
+        let all = if small.sampled_from.is_none() && small.skipped == 0 { "all " } else { "" };
+        let larger = format!(", and on {} larger random ones of up to {} nodes", grouped(large.solved), large.nodes);
+        let larger = if large.solved > 0 { &larger } else { "" };
+        let sentences = [
+            Some(format!("The guess agrees on {all}{positions} of up to {nodes}{larger}.")),
+            small.sampled_from.map(|nodes| format!("From {} on they are a sample.", counted(nodes, "node"))),
+            small.shortfall().or(large.shortfall()),
+        ];
+        Ok(Checked { summary: sentences.into_iter().flatten().collect::<Vec<_>>().join(" "), counterexample: None })
+    }
+
+    fn first_miss(&self, census: &Census, effort: &Effort) -> Result<(Option<Miss>, Coverage), Error> {
+        let mut miss = None;
+        let digest = |rows: Vec<Row>| {
+            let (cases, outcomes): (Vec<_>, Vec<_>) = rows.into_iter().map(|row| (row.case, row.outcome)).unzip();
+            self.miss_among(&cases, &outcomes, effort)
+        };
+        let coverage = census.run(effort, digest, |found| {
+            miss = found;
+            Ok(if miss.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+        })?;
+        Ok((miss, coverage))
+    }
+
+    fn miss_among(&self, cases: &[Case], outcomes: &[Outcome], effort: &Effort) -> Result<Option<Miss>, Error> {
+        let guesses = match (self.guess.guesses(cases, effort), cases) {
+            (Ok(guesses), _) => guesses,
+            (Err(error), [only]) => return Err(on_case(error, only)),
+            // They are asked about one by one, to tell on which the file fails.
+            (Err(error), _) if error.kind() == ErrorKind::InProblemFile => {
+                let mut alone = cases.chunks(1).zip(outcomes.chunks(1));
+                let first = alone.find_map(|(case, outcome)| self.miss_among(case, outcome, effort).transpose());
+                return first.unwrap_or(Err(error)).map(Some);
+            }
+            (Err(error), _) => return Err(error),
+        };
+        for ((case, outcome), guess) in cases.iter().zip(outcomes).zip(guesses) {
+            if !guess.fits(outcome)? {
+                return Ok(Some((case.clone(), guess, outcome.clone())));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Whatever goes wrong on the way, the miss so far stands.
+    fn shrunk(&self, mut miss: Miss, effort: &Effort) -> Miss {
+        effort.progress.start(0);
+        let started = Instant::now();
+        let must_stop = || effort.progress.is_cancelled() || started.elapsed() > SHRINK_TIME;
+        let shrunk = shrink(vec![miss.0.clone()], &must_stop, &mut |cases| {
+            if !Plan::new(&self.census, cases[0].nodes())?.allows(&cases[0].position) {
+                return Ok(false);
+            }
+            let outcome = self.census.problem.game().solve_root(&cases[0].position, effort)?;
+            Ok(self.miss_among(cases, &[outcome], effort)?.map(|smaller| miss = smaller).is_some())
+        });
+        shrunk.ok();
+        miss
+    }
+}

@@ -1,0 +1,159 @@
+//! Which positions of one size a census means, and how each is built.
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use super::{Census, Trees};
+use crate::position::{Amount, Cell, Content, FieldInfo, Place};
+use crate::tree::{Edge, Names, Random, Shape};
+use crate::words::grouped;
+use crate::{Case, Error, Position, Tree};
+
+/// All but `uniform`, in which a parent may come after its child.
+const DRAWN_SHAPES: [Shape; 7] =
+    [Shape::Random, Shape::Random, Shape::Random, Shape::Deep, Shape::Caterpillar, Shape::Broom, Shape::Binary];
+
+/// A position that is not built yet. It is small, so that very many can be kept.
+#[derive(Clone, Debug)]
+pub(super) struct Draft {
+    edges: Arc<[Edge]>,
+    /// Which assignment of values it has or, in a sample, the stream that they are drawn from.
+    index: u64,
+}
+
+impl Draft {
+    pub(super) fn nodes(&self) -> usize {
+        self.edges.len() + 1
+    }
+}
+
+/// A field, how many values it has, and what each of them runs through.
+struct Varied {
+    info: &'static FieldInfo,
+    count: usize,
+    range: RangeInclusive<Amount>,
+}
+
+impl Varied {
+    fn choices(&self) -> u64 {
+        u64::try_from((self.range.end() - self.range.start() + 1).max(0)).unwrap_or(u64::MAX)
+    }
+}
+
+pub(super) struct Plan<'a> {
+    census: &'a Census,
+    nodes: usize,
+    fields: Vec<Varied>,
+    trees: u64,
+    assignments: u64,
+    /// The trees are drawn at random, and not listed.
+    draws_trees: bool,
+    pub(super) is_sampled: bool,
+}
+
+impl<'a> Plan<'a> {
+    pub(super) fn new(census: &'a Census, nodes: usize) -> Result<Self, Error> {
+        let given = census.problem.fields().iter().filter(|info| census.problem.input().slot(info.name).is_some());
+        let fields: Vec<Varied> = given.map(|info| varied(census, info, nodes)).collect::<Result<_, _>>()?;
+        let each = |field: &Varied| field.choices().saturating_pow(field.count as u32);
+        let assignments = fields.iter().map(each).fold(1, u64::saturating_mul);
+        let trees = match census.trees() {
+            Trees::Every(kind) => kind.count(nodes),
+            Trees::Shaped(_) => 1,
+            Trees::Drawn => u64::MAX,
+        };
+        let most = census.sample.unwrap_or(u64::MAX);
+        Ok(Self {
+            census,
+            nodes,
+            fields,
+            trees: trees.min(most),
+            assignments: assignments.min((most / trees).max(1)),
+            draws_trees: trees > most,
+            is_sampled: trees.saturating_mul(assignments) > most,
+        })
+    }
+
+    /// Those that are not legal too. It saturates.
+    pub(super) fn count(&self) -> u64 {
+        self.trees.saturating_mul(self.assignments)
+    }
+
+    pub(super) fn drafts(&self) -> impl Iterator<Item = Draft> {
+        let mut random = Random::stream(self.census.seed, self.nodes as u64);
+        let trees: Box<dyn Iterator<Item = Vec<Edge>>> = match self.census.trees() {
+            Trees::Every(kind) if !self.draws_trees => Box::new(kind.trees(self.nodes)),
+            Trees::Shaped(shape) => Box::new(std::iter::once(shape.edges_with_parents_first(self.nodes, &mut random))),
+            _ => Box::new((0..self.trees).map(move |_| random.pick(&DRAWN_SHAPES).edges(self.nodes, &mut random))),
+        };
+        trees.map(Arc::<[Edge]>::from).zip(0_u64..).flat_map(|(edges, tree)| {
+            let first = if self.is_sampled { tree * self.assignments } else { 0 };
+            (first..first + self.assignments).map(move |index| Draft { edges: edges.clone(), index })
+        })
+    }
+
+    pub(super) fn case(&self, draft: &Draft) -> Result<Case, Error> {
+        let problem = self.census.problem;
+        let names = Names::Run { first: problem.input().first_node, len: self.nodes };
+        let mut position = Position::new(Tree::new(names, draft.edges.to_vec())?);
+        let seed = self.census.seed ^ ((self.nodes as u64) << 32);
+        let mut random = self.is_sampled.then(|| Random::stream(seed, draft.index));
+        let mut digits = draft.index;
+        // The last value changes fastest, as in counting.
+        for field in self.fields.iter().rev() {
+            let mut values = vec![0; field.count];
+            for value in values.iter_mut().rev() {
+                let counted = field.range.start() + Amount::from(digits % field.choices());
+                *value = random.as_mut().map_or(counted, |random| random.within(field.range.clone())) as u64;
+                digits /= field.choices();
+            }
+            position = position.with_field(field.info.with_values(values));
+        }
+        // Few large random trees would be legal as they are.
+        if let Some(random) = random.as_mut().filter(|_| self.draws_trees) {
+            position = (problem.entry().repair)(position, random)?;
+        }
+        Ok(Case::new(problem, position))
+    }
+
+    /// Whether each of its values is one that this plan gives.
+    pub(super) fn allows(&self, position: &Position) -> bool {
+        self.fields.iter().all(|varied| match position.field(varied.info.name) {
+            Some(field) => field.first_outside(&varied.range).is_none(),
+            None => varied.range.contains(&1),
+        })
+    }
+}
+
+fn varied(census: &Census, info: &'static FieldInfo, nodes: usize) -> Result<Varied, Error> {
+    let input = census.problem.input();
+    let own = input.slot(info.name).map_or(1..=1, |slot| slot.range(nodes));
+    let (least, most) = if info.labels.is_empty() { own.into_inner() } else { info.range.clone().into_inner() };
+    let last_node = nodes as Amount - 1;
+    let setting = census.settings.iter().rfind(|setting| setting.field == info.name);
+    let range = match (setting.map(|setting| &setting.value), info.place, &census.values) {
+        (Some(&Cell::Number(amount)), ..) => amount..=amount,
+        // A tree that lacks the node gives no position.
+        (Some(Cell::Node(name)), ..) => match (Names::Run { first: input.first_node, len: nodes }).find(name) {
+            Some(node) => node.index() as Amount..=node.index() as Amount,
+            None => nodes as Amount..=last_node,
+        },
+        _ if info.content == Content::Nodes => 0..=last_node,
+        (_, Place::Nodes | Place::Edges, Some(values)) => {
+            let widest = input.slot(info.name).map_or(most, |slot| most.max(*slot.range(*census.nodes.end()).end()));
+            if *values.end() < least || *values.start() > widest {
+                let (name, own) = (info.name, format!("{} to {}", grouped(least), grouped(widest)));
+                return Err(Error::new(format!("{name} runs from {own}, so it has none of those values")));
+            }
+            least.max(*values.start())..=most.min(*values.end())
+        }
+        _ => least..=most.min(least + 2),
+    };
+    let count = match info.place {
+        Place::Game => 1,
+        Place::Nodes => nodes,
+        Place::Edges => nodes - 1,
+        Place::Queries => 0,
+    };
+    Ok(Varied { info, count, range })
+}

@@ -1,0 +1,117 @@
+"""A user's file: loading it, and holding what it defines and returns to the contract."""
+
+import ast
+import numbers
+import reprlib
+import sys
+from types import ModuleType
+from typing import Any, Callable, Optional, Union
+
+from nimgrove_tree import Tree
+
+# What its frames are known by.
+FILE_NAME = "<problem file>"
+FUNCTIONS = ("start", "moves", "moves_for", "winner", "score", "answer", "legal", "show", "guess")
+# In the order of their numbers in a reply.
+VERDICTS = (0, 1, "draw")
+
+
+class Fault(Exception):
+    """`kind` is "file" for a mistake in the file, "large" or "slow"."""
+
+    def __init__(self, message: str, line: Optional[int] = None, kind: str = "file") -> None:
+        super().__init__(message)
+        self.line = line
+        self.kind = kind
+
+
+def brief(value: object) -> str:
+    return f"{reprlib.repr(value)}, which is a {type(value).__name__}" if value is not None else "None"
+
+
+class File:
+    def __init__(self, name: str, source: str) -> None:
+        self.syntax = ast.parse(source, FILE_NAME)
+        # Dataclasses look their module up by name. It is not "__main__", so a block meant for that is not run.
+        module = sys.modules["problem_file"] = ModuleType("problem_file")
+        module.__file__ = name
+        self.names: dict[str, Any] = vars(module)
+        exec(compile(self.syntax, FILE_NAME, "exec"), self.names)
+
+    def line_of(self, name: str) -> Optional[int]:
+        """Where a name was last defined."""
+        for statement in reversed(self.syntax.body):
+            targets = statement.targets if isinstance(statement, ast.Assign) else [getattr(statement, "target", None)]
+            if name in [getattr(statement, "name", None), *[getattr(target, "id", None) for target in targets]]:
+                return statement.lineno
+        return None
+
+    def fault(self, name: str, complaint: str) -> Fault:
+        return Fault(f"{name} {complaint}", self.line_of(name))
+
+    def function(self, name: str) -> Callable[..., Any]:
+        found = self.names.get(name)
+        if not callable(found):
+            raise self.fault(name, "must be a function" if name in self.names else "is not defined")
+        function: Callable[..., Any] = found
+        return function
+
+    def setting(self, name: str, default: Any, is_valid: Callable[[Any], bool], wanted: str) -> Any:
+        value = self.names.get(name, default)
+        if not is_valid(value):
+            raise self.fault(name, f"must be {wanted}, not {brief(value)}")
+        return value
+
+    def endless(self) -> int:
+        return VERDICTS.index(self.setting("ENDLESS", "draw", VERDICTS.__contains__, '0, 1 or "draw"'))
+
+    def describe(self) -> dict[str, Any]:
+        defines = [name for name in FUNCTIONS if name in self.names and self.function(name) is not None]
+        is_game = "moves" in defines or "moves_for" in defines
+        if is_game and "start" not in defines:
+            raise Fault("a game needs start(tree), which gives its first state")
+        if not is_game and "answer" not in defines:
+            raise Fault("a problem needs start(tree) with moves(tree, state) or moves_for, or else answer(tree)")
+        self.endless()
+        if self.names.get("MISERE"):
+            defines.append("MISERE")
+        if self.setting("ANSWER", "root", ("root", "every root").__contains__, '"root" or "every root"') != "root":
+            defines.append("every root")
+        words = self.setting("WORDS", ("first", "second"), is_two_or_three, 'two or three words, as in ("Yes", "No")')
+        return {
+            "title": self.setting("TITLE", "", is_text, "a string"),
+            "input": self.setting("INPUT", "n; edges", is_text, 'a string, as in "n; edges"'),
+            "input_line": self.line_of("INPUT"),
+            "rules": " ".join((ast.get_docstring(self.syntax) or "").split()),
+            "words": [str(word) for word in words],
+            "defines": defines,
+        }
+
+    def answer(self, tree: Tree) -> str:
+        said = self.function("answer")(tree)
+        if isinstance(said, list):
+            return "\n".join(map(str, said))
+        if not isinstance(said, (numbers.Number, str)):
+            raise self.fault("answer", f"must return a number, a string or a list, not {brief(said)}")
+        return str(said)
+
+    def legal(self, tree: Tree) -> bool:
+        said = self.function("legal")(tree)
+        if said is None:
+            raise self.fault("legal", "must return True or False, not None")
+        return bool(said)
+
+    def guess(self, tree: Tree) -> Union[bool, str]:
+        """A number goes as text, since it may have any size."""
+        said = self.function("guess")(tree)
+        if not isinstance(said, numbers.Rational):
+            raise self.fault("guess", f"must return True, False or a whole number, not {brief(said)}")
+        return said if isinstance(said, bool) else str(said)
+
+
+def is_text(value: object) -> bool:
+    return isinstance(value, str)
+
+
+def is_two_or_three(value: object) -> bool:
+    return isinstance(value, (tuple, list)) and len(value) in (2, 3)

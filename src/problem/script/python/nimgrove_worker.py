@@ -1,0 +1,190 @@
+"""The process that runs users' files. `worker.rs` is the other end.
+
+A request is a line of JSON. A reply is two lengths, then that much JSON, and that many plain bytes. One with nothing in
+it only says that the work goes on. Three threads run: one reads requests, one serves them, and one watches the clock.
+"""
+
+import gc
+import io
+import json
+import os
+import queue
+import struct
+import sys
+import threading
+import time
+from contextlib import suppress
+from functools import lru_cache
+from types import FrameType
+from typing import Any, NoReturn, Optional
+
+from nimgrove_file import FILE_NAME, Fault, File
+from nimgrove_game import Game
+from nimgrove_tree import NoSubtrees, Tree
+
+READY = b"\nnimgrove-worker-ready\n"
+KEPT_PRINTED_BYTES = 2000
+WATCH_EVERY_SECONDS = 0.25
+# A recursive answer must get down a judge's deepest tree. Windows allows just under 256 MiB.
+STACK_BYTES = 255 << 20
+RECURSION_LIMIT = 300_000
+
+
+class Printed(io.RawIOBase):
+    """Keeps the start of what a file prints."""
+
+    def __init__(self) -> None:
+        self.kept = b""
+
+    def writable(self) -> bool:
+        return True
+
+    def write(self, data: Any) -> int:
+        self.kept += bytes(data[: max(0, KEPT_PRINTED_BYTES - len(self.kept))])
+        return len(data)
+
+    def close(self) -> None:
+        """One file must not close it for the next."""
+
+
+class NoInput(io.RawIOBase):
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, _: Any) -> NoReturn:
+        raise Fault("a problem file cannot read input(); the test is in tree, laid out as INPUT says")
+
+
+def user_frames(frame: Optional[FrameType]) -> list[FrameType]:
+    """The innermost first."""
+    found = []
+    while frame is not None:
+        if frame.f_code.co_filename == FILE_NAME:
+            found.append(frame)
+        frame = frame.f_back
+    return found
+
+
+def fault_of(error: BaseException) -> dict[str, Any]:
+    line = None
+    step = error.__traceback__
+    while step is not None:
+        if step.tb_frame.f_code.co_filename == FILE_NAME:
+            line = step.tb_lineno
+        step = step.tb_next
+    if isinstance(error, Fault):
+        return {"message": str(error), "line": error.line or line, "kind": error.kind}
+    if isinstance(error, NoSubtrees):
+        return {"message": f"this is too large to search: {error}", "line": line, "kind": "large"}
+    if isinstance(error, MemoryError):
+        return {"message": "it has used up the memory that a problem file may have", "line": line, "kind": "slow"}
+    if isinstance(error, SystemExit):
+        return {"message": "a problem file must not call exit()", "line": line, "kind": "file"}
+    if isinstance(error, SyntaxError) and error.filename == FILE_NAME:
+        return {"message": f"{type(error).__name__}: {error.msg}", "line": error.lineno, "kind": "file"}
+    return {"message": f"{type(error).__name__}: {str(error)[:500]}".rstrip(": "), "line": line, "kind": "file"}
+
+
+def limit_memory(most_bytes: int) -> None:
+    """Only Linux heeds it. A lower ceiling that the user has set stays."""
+    if sys.platform == "linux":
+        import resource
+
+        with suppress(ValueError):
+            resource.setrlimit(resource.RLIMIT_DATA, (most_bytes, resource.getrlimit(resource.RLIMIT_DATA)[1]))
+
+
+load = lru_cache(maxsize=4)(File)
+
+
+def serve(request: dict[str, Any]) -> tuple[object, bytes]:
+    limit_memory(request["most_bytes"] + STACK_BYTES)
+    file = load(request["name"], request["source"])
+    ask = request["ask"]
+    if ask == "describe":
+        return file.describe(), b""
+    if ask in ("answer", "legal", "guess"):
+        return [getattr(file, ask)(Tree(given)) for given in request["trees"]], b""
+    game = Game(file, Tree(request["trees"][0]), request["played"])
+    return (game.look(), b"") if ask == "look" else game.unfold(request["most_states"], request["most_moves"])
+
+
+class Worker:
+    def __init__(self) -> None:
+        # The real streams are kept for the exchange, so that not even a child process can disturb it.
+        self.requests = open(os.dup(0), "rb")
+        self.replies = open(os.dup(1), "wb")
+        nowhere = os.open(os.devnull, os.O_RDWR)
+        for stream in (0, 1, 2):
+            os.dup2(nowhere, stream)
+        self.printed = Printed()
+        self.waiting: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        self.sending = threading.RLock()
+        # How long one call of the file's may take. None while there is no request.
+        self.seconds: Optional[float] = None
+
+    def send(self, head: bytes = b"", body: bytes = b"") -> None:
+        with self.sending:
+            self.replies.write(struct.pack("=QQ", len(head), len(body)) + head)
+            self.replies.write(body)
+            self.replies.flush()
+
+    def reply(self, outcome: dict[str, Any], body: bytes = b"") -> None:
+        with self.sending:
+            outcome["printed"] = self.printed.kept.decode(errors="replace")
+            self.printed.kept = b""
+            self.seconds = None
+            self.send(json.dumps(outcome, ensure_ascii=False).encode(errors="replace"), body)
+
+    def work(self) -> None:
+        for line in iter(self.waiting.get, None):
+            sys.stdin = io.TextIOWrapper(io.BufferedReader(NoInput()))
+            sys.stdout = sys.stderr = io.TextIOWrapper(self.printed, "utf-8", "replace", write_through=True)
+            try:
+                request = json.loads(line)
+                self.seconds = request["seconds"]
+                value, body = serve(request)
+                outcome = {"value": value}
+            except BaseException as error:
+                limit_memory(-1)
+                outcome, body = {"fault": fault_of(error)}, b""
+            self.reply(outcome, body)
+
+    def watch(self, thread: int) -> None:
+        """Ends the process if one call goes on for too long. Looking from here costs the calls nothing."""
+        call = None
+        since = time.monotonic()
+        while True:
+            time.sleep(WATCH_EVERY_SECONDS)
+            # It may well find the memory full, and must outlive that.
+            with suppress(MemoryError), self.sending:
+                if self.seconds is None:
+                    call = None
+                    continue
+                frames = user_frames(sys._current_frames().get(thread))
+                if not frames or frames[-1] is not call:
+                    call = frames[-1] if frames else None
+                    since = time.monotonic()
+                elif time.monotonic() - since > self.seconds:
+                    name = frames[-1].f_code.co_name.replace("<module>", "the file")
+                    message = f"{name} was still running here after {self.seconds:g} s, and may be in an endless loop"
+                    self.reply({"fault": {"message": message, "line": frames[0].f_lineno, "kind": "slow"}})
+                    os._exit(0)
+                self.send()
+
+    def run(self) -> NoReturn:
+        sys.setrecursionlimit(RECURSION_LIMIT)
+        # States are many and live long, so collecting often would find nothing.
+        if hasattr(gc, "set_threshold"):
+            gc.set_threshold(100_000)
+        usual_stack = threading.stack_size(STACK_BYTES)
+        working = threading.Thread(target=self.work, daemon=True)
+        working.start()
+        threading.stack_size(usual_stack)
+        threading.Thread(target=self.watch, args=[working.ident], daemon=True).start()
+        self.replies.write(READY)
+        self.replies.flush()
+        for line in self.requests:
+            self.waiting.put(line)
+        # Nimgrove has gone, however that came about.
+        os._exit(0)

@@ -1,0 +1,158 @@
+//! Several solutions over a set of tests, to see which of them the tests let through.
+
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use super::build::{Words, command_line};
+use super::judge::{Judge, JudgeConfig, Test};
+use super::program::{Program, Usage, on_every_core};
+use super::{Fault, StressConfig};
+use crate::Error;
+use crate::format::{Source, TestFile, TestSet, file_name_for, write_whole};
+use crate::progress::Progress;
+use crate::words::shown_path;
+
+#[derive(Clone, Debug)]
+pub(crate) struct GridConfig {
+    /// A folder or a zip.
+    pub(crate) tests: PathBuf,
+    pub(crate) solutions: Vec<Words>,
+    /// It is asked only about a test that has no answer beside it.
+    pub(crate) judge: JudgeConfig,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Cell {
+    pub(crate) fault: Option<Fault>,
+    pub(crate) usage: Usage,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Grid {
+    pub(crate) solutions: Vec<String>,
+    /// A test's name, and a cell for each solution.
+    pub(crate) rows: Vec<(String, Vec<Cell>)>,
+    pub(crate) notes: Vec<String>,
+}
+
+impl Cell {
+    pub(crate) fn word(self) -> &'static str {
+        self.fault.map_or("ok", Fault::word)
+    }
+}
+
+impl Grid {
+    pub(crate) fn failures_of(&self, solution: usize) -> usize {
+        self.rows.iter().filter(|(_, cells)| cells[solution].fault.is_some()).count()
+    }
+
+    /// The solutions that pass every test, by index.
+    pub(crate) fn survivors(&self) -> Vec<usize> {
+        (0..self.solutions.len()).filter(|&solution| self.failures_of(solution) == 0).collect()
+    }
+
+    pub(crate) fn summary(&self) -> String {
+        let names: Vec<&str> = self.survivors().into_iter().map(|index| self.solutions[index].as_str()).collect();
+        if names.is_empty() {
+            "No solution survives.".to_owned()
+        } else {
+            format!("Surviving every test: {}.", names.join(", "))
+        }
+    }
+}
+
+impl GridConfig {
+    pub(crate) fn run(&self, progress: &Progress) -> Result<Grid, Error> {
+        let mut set = TestSet::find(std::slice::from_ref(&self.tests));
+        set.faults.drain(..).next().map_or(Ok(()), Err)?;
+        let judge = self.judge.start(progress)?;
+        let programs: Vec<Program> =
+            self.solutions.iter().map(|words| judge.solution(words)).collect::<Result<_, _>>()?;
+        progress.start(set.tests.len());
+        let next = AtomicUsize::new(0);
+        let work = || {
+            let indices = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
+            let files =
+                indices.map_while(|index| Some((index, set.tests.get(index).filter(|_| !progress.is_cancelled())?)));
+            files.map(|(index, file)| (index, self.row(&judge, &programs, file, progress))).collect::<Vec<_>>()
+        };
+        let mut rows: Vec<_> = on_every_core(work).into_iter().flatten().collect();
+        if progress.is_cancelled() {
+            return Err(Error::cancelled());
+        }
+        rows.sort_by_key(|(index, _)| *index);
+        Ok(Grid {
+            solutions: self.solutions.iter().map(|words| crate::words::one_line(&command_line(words))).collect(),
+            rows: rows.into_iter().map(|(_, row)| row).collect::<Result<_, _>>()?,
+            notes: set.notes,
+        })
+    }
+
+    fn row(
+        &self,
+        judge: &Judge<'_>,
+        programs: &[Program],
+        file: &TestFile,
+        progress: &Progress,
+    ) -> Result<(String, Vec<Cell>), Error> {
+        let is_cancelled = || progress.is_cancelled();
+        let cells = Source::with_file(file, |source| {
+            let mut test = Test { cases: Vec::new(), text: source.text.replace("\r\n", "\n"), answer: file.answer()? };
+            if test.answer.is_none() && self.judge.has_answers() {
+                if self.judge.against.is_none() {
+                    test.cases = self.judge.problem.read(&test.text)?.iter().map(|case| judge.limited(case)).collect();
+                }
+                test.answer = Some(judge.answer(&test, &is_cancelled).map_err(|error| error.about("the judge"))?);
+                test.cases.clear();
+            } else if test.answer.is_none() && self.judge.checker.is_none() {
+                return Err(Error::new("it has no answer beside it, and there is no judge to give one"));
+            }
+            let cell = |program: &Program| {
+                let (failure, run) = judge.try_out(program, &test, &is_cancelled)?;
+                Ok(Cell { fault: failure.map(|failure| failure.fault), usage: run.usage })
+            };
+            programs.iter().map(cell).collect()
+        })?;
+        progress.advance();
+        let path = &file.input.path;
+        let name = path.strip_prefix(&self.tests).ok().filter(|below| below != &Path::new("")).unwrap_or(path);
+        Ok((shown_path(name), cells))
+    }
+
+    /// Stresses each survivor, adds the test that breaks it to the folder, and runs the grid again.
+    /// `like` gives the runs, the seed and the limits.
+    pub(crate) fn break_survivors(&self, grid: &Grid, like: &StressConfig, progress: &Progress) -> Result<Grid, Error> {
+        if !self.tests.is_dir() {
+            return Err(Error::new("tests can be added only to a folder").in_file(&self.tests));
+        }
+        let mut notes = Vec::new();
+        for survivor in grid.survivors() {
+            let config = StressConfig { command: self.solutions[survivor].clone(), ..like.clone() };
+            let (report, name) = (config.run(progress)?, &grid.solutions[survivor]);
+            let added = match &report.failure {
+                None => String::new(),
+                Some(failure) => match &failure.answer {
+                    Some(answer) => {
+                        format!(" Added as {}.", shown_path(&self.add_test(&config.command, &failure.test, answer)?))
+                    }
+                    None => " The judge cannot answer that test, so it is not added.".to_owned(),
+                },
+            };
+            notes.push(format!("{name}: {}{added}", report.summary));
+        }
+        Ok(Grid { notes, ..self.run(progress)? })
+    }
+
+    /// Under a name that is free. The answer comes first, so that no test is ever without one.
+    fn add_test(&self, solution: &Words, test: &str, answer: &str) -> Result<PathBuf, Error> {
+        let last_word = Path::new(solution.last().map_or("".as_ref(), |word| word.as_os_str()));
+        let stem = file_name_for(&last_word.file_stem().unwrap_or_default().to_string_lossy());
+        let paths =
+            |number: u32| ["ans", "in"].map(|extension| self.tests.join(format!("breaks-{stem}-{number}.{extension}")));
+        let free = (1..u32::MAX).map(paths).find(|paths| paths.iter().all(|path| !path.exists()));
+        let [answer_path, test_path] = free.ok_or_else(|| Error::new("no name is free"))?;
+        write_whole(&answer_path, |out| Ok(out.write_all(answer.as_bytes())?))?;
+        write_whole(&test_path, |out| Ok(out.write_all(test.as_bytes())?))?;
+        Ok(test_path)
+    }
+}

@@ -1,0 +1,252 @@
+//! Testing the user's guess, and having a rule suggested.
+
+use egui::{Label, RichText, ScrollArea, Ui, UiBuilder};
+
+use super::{Bounds, unless_empty};
+use crate::Problem;
+use crate::format::ScriptFile;
+use crate::game::{Effort, Scoring};
+use crate::lab::{Census, Check, Checked, Counterexample, Suggestion, suggest};
+use crate::position::{Content, Place, parse_count};
+use crate::problem::script;
+use crate::ui::canvas::Canvas;
+use crate::ui::places::{result_of, setting};
+use crate::ui::shell::context::ViewContext;
+use crate::ui::tabs::side_by_side::side_card;
+use crate::ui::theme::{Palette, bold};
+use crate::ui::widgets::code::code_editor;
+use crate::ui::widgets::{caption, chip, complaint, copy_button, excerpt, faint, primary, split_row};
+use crate::words::counted;
+use crate::workbench::{Action, BackgroundRun, Preferences, Side};
+
+pub(crate) const GUESS_FIELD: &str = "Guess in Python";
+const PARITY_GUESS: &str = include_str!("../../../../templates/parity_guess.py");
+
+/// What was found, with its counterexample drawn.
+type Drawn<T> = (T, Option<Side>);
+
+#[derive(Default)]
+pub(super) struct Conjectures {
+    /// The problem's name, and the text in the editor.
+    guess: Option<(&'static str, String)>,
+    /// In place of the editor's, the guess in the problem's own file.
+    uses_own_guess: bool,
+    /// `None` is the usual number, with a sample of the values where they are very many.
+    nodes: Option<usize>,
+    runs: Option<usize>,
+    /// With the source that it is of.
+    check: Option<(String, BackgroundRun<Drawn<Checked>>)>,
+    printed: Option<String>,
+    suggestion: Option<BackgroundRun<Drawn<Suggestion>>>,
+    canvases: [Canvas; 2],
+}
+
+impl Conjectures {
+    /// A guess is the user's own work, so it is kept with the preferences.
+    pub(super) fn remember(&self, cx: &mut ViewContext<'_>) {
+        let old = &cx.bench.preferences;
+        if let Some((name, text)) = self.guess.as_ref().filter(|(name, text)| old.guesses.get(*name) != Some(text)) {
+            let guesses = old.guesses.clone().into_iter().chain([((*name).to_owned(), text.clone())]).collect();
+            cx.act(Action::SetPreferences(Preferences { guesses, ..old.clone() }));
+        }
+    }
+
+    fn census(&mut self, ui: &mut Ui, problem: Problem, bounds: &mut Bounds) -> Census {
+        let parse = |text: &str| unless_empty(text, |text| Census::parse_nodes(text).map(|sizes| *sizes.end()));
+        self.nodes =
+            setting(ui, "Most nodes", 44.0, self.nodes.unwrap_or(Census::DEFAULT_NODES), parse).unwrap_or(self.nodes);
+        bounds.show(ui, problem);
+        let sample = self.nodes.is_none().then(|| Check::usual_sample(problem));
+        Census { sample, ..bounds.census(problem, 1..=self.nodes.unwrap_or(Census::DEFAULT_NODES)) }
+    }
+
+    pub(super) fn check(&mut self, ui: &mut Ui, cx: &mut ViewContext<'_>, problem: Problem, bounds: &mut Bounds) {
+        if self.guess.is_none() {
+            let kept = cx.bench.preferences.guesses.get(problem.name()).cloned();
+            self.uses_own_guess = kept.is_none() && problem.own_guess().is_some();
+            self.guess = Some((problem.name(), kept.unwrap_or_else(|| first_guess(problem))));
+        }
+        ui.horizontal_wrapped(|ui| {
+            let census = self.census(ui, problem, bounds);
+            let runs = self.runs.get_or_insert(Check::DEFAULT_RUNS);
+            *runs = setting(ui, "Larger ones", 56.0, *runs, |text| parse_count("this", text, 0))
+                .map_or(*runs, |n| n as usize);
+            let count = census.count().inspect_err(|error| complaint(ui, error.sentence()));
+            let label = count
+                .as_ref()
+                .map_or("Check".to_owned(), |&count| format!("Check {}", counted(count as usize, "position")));
+            let is_pressed = ui.input_mut(|input| input.consume_key(egui::Modifiers::COMMAND, egui::Key::Enter));
+            let keys = ui.format_shortcut(&egui::KeyboardShortcut::new(egui::Modifiers::COMMAND, egui::Key::Enter));
+            if primary(ui, count.is_ok(), &label).on_hover_text(keys).clicked() || (is_pressed && count.is_ok()) {
+                self.start_check(cx, census);
+            }
+        });
+        let (_, rect) = ui.allocate_space(ui.available_size());
+        let (left, right) = rect.split_left_right_at_fraction(0.5);
+        self.editor(&mut ui.new_child(UiBuilder::new().max_rect(left.with_max_x(left.right() - 14.0))), cx, problem);
+        let ui = &mut ui.new_child(UiBuilder::new().max_rect(right));
+        let Some((source, run)) = &mut self.check else {
+            faint(ui, "Every small position is tried, smallest first, and then larger random ones.");
+            return tree_attributes(ui, problem);
+        };
+        run.update();
+        self.printed = script::take_printed(source).or(self.printed.take());
+        if let Some(printed) = &self.printed {
+            caption(ui, "It printed");
+            excerpt(ui, printed, 3);
+        }
+        if let Some((checked, side)) = result_of(ui, cx, run, "positions") {
+            ui.label(RichText::new(&checked.summary).font(bold(15.0)));
+            if let Some((found, side)) = checked.counterexample.as_ref().zip(side.as_ref()) {
+                counterexample(ui, cx, &mut self.canvases[0], found, side);
+            }
+        }
+    }
+
+    fn editor(&mut self, ui: &mut Ui, cx: &mut ViewContext<'_>, problem: Problem) {
+        let Some((_, text)) = &mut self.guess else { return };
+        let own = problem.own_guess().filter(|_| self.uses_own_guess);
+        let source = own.map_or(text.as_str(), |script| script.source);
+        let run = self.check.as_ref().filter(|(checked, _)| checked == source);
+        let faulty_line = run.and_then(|(_, run)| run.outcome.as_ref()?.as_ref().err()?.line());
+        ui.horizontal(|ui| {
+            caption(ui, "Guess");
+            if problem.own_guess().is_some() {
+                self.uses_own_guess ^= chip(ui, self.uses_own_guess, "The one in the rules").clicked();
+            }
+            if is_hackenbush(problem) && !text.contains(PARITY_GUESS) && ui.button("Add an example to refute").clicked()
+            {
+                // The last definition holds, so what was written is not lost.
+                *text = format!("{}\n\n{PARITY_GUESS}", text.trim_end()).trim_start().to_owned();
+            }
+        });
+        ui.painter().rect_filled(ui.available_rect_before_wrap(), 8, Palette::of(ui).side);
+        let response = match own {
+            Some(script) => code_editor(ui, GUESS_FIELD, &mut { script.source }, faulty_line),
+            None => code_editor(ui, GUESS_FIELD, text, faulty_line),
+        };
+        if response.lost_focus() {
+            self.remember(cx);
+        }
+    }
+
+    fn start_check(&mut self, cx: &mut ViewContext<'_>, census: Census) {
+        self.remember(cx);
+        let own = census.problem.own_guess().filter(|_| self.uses_own_guess);
+        let file = ScriptFile { name: "guess".to_owned(), source: self.guess.clone().unwrap_or_default().1 };
+        let (source, runs) = (own.map_or(file.source.clone(), |own| own.source.to_owned()), self.runs.unwrap_or(0));
+        let run = BackgroundRun::start(&cx.bench.jobs, move |progress| {
+            let guess = own.unwrap_or_else(|| file.trusted());
+            let checked = Check { census, guess, runs }.run(&Effort::until_cancelled(progress))?;
+            let side = drawn(checked.counterexample.as_ref());
+            Ok((checked, side))
+        });
+        self.check = Some((source, run));
+        self.printed = None;
+        self.canvases[0] = Canvas::default();
+    }
+
+    /// Returns whether the rule has just been put into the editor.
+    pub(super) fn suggest(
+        &mut self,
+        ui: &mut Ui,
+        cx: &mut ViewContext<'_>,
+        problem: Problem,
+        bounds: &mut Bounds,
+    ) -> bool {
+        ui.horizontal_wrapped(|ui| {
+            let census = self.census(ui, problem, bounds);
+            if primary(ui, true, "Search for a rule").clicked() {
+                self.canvases[1] = Canvas::default();
+                self.suggestion = Some(BackgroundRun::start(&cx.bench.jobs, move |progress| {
+                    let suggestion = suggest(&census, &Effort::until_cancelled(progress))?;
+                    let side = drawn(suggestion.counterexample.as_ref());
+                    Ok((suggestion, side))
+                }));
+            }
+        });
+        ui.add_space(6.0);
+        let Some(run) = &mut self.suggestion else {
+            let about = "It tries counts, heights, the diameter, matchings, distances, sums and xors, folds from the leaves \
+                         up, and up to three conditions on them. A rule is fitted on small trees and confirmed on larger ones.";
+            faint(ui, about);
+            return false;
+        };
+        run.update();
+        let Some((suggestion, side)) = result_of(ui, cx, run, "positions") else { return false };
+        ui.add(Label::new(RichText::new(&suggestion.rule).font(bold(16.0))).selectable(true));
+        faint(ui, suggestion.evidence.join(" "));
+        ui.add_space(4.0);
+        if let Some((found, side)) = suggestion.counterexample.as_ref().zip(side.as_ref()) {
+            counterexample(ui, cx, &mut self.canvases[1], found, side);
+            return false;
+        }
+        let mut is_taken = false;
+        let buttons = |ui: &mut Ui, (): &mut ()| {
+            copy_button(ui, "the guess", &suggestion.python);
+            is_taken = ui.button("Edit and check it").clicked();
+        };
+        split_row(ui, &mut (), buttons, |ui, ()| caption(ui, "As a guess"));
+        ui.painter().rect_filled(ui.available_rect_before_wrap(), 8, Palette::of(ui).side);
+        code_editor(ui, "Suggested guess", &mut suggestion.python.as_str(), None);
+        if is_taken {
+            let written = self
+                .guess
+                .take()
+                .map(|(_, text)| text)
+                .or_else(|| cx.bench.preferences.guesses.get(problem.name()).cloned());
+            let kept = written.filter(|text| *text != first_guess(problem) && !text.contains(&suggestion.python));
+            let text = kept.map_or(String::new(), |text| format!("{}\n\n", text.trim_end())) + &suggestion.python;
+            self.guess = Some((problem.name(), text));
+            self.uses_own_guess = false;
+            self.check = None;
+        }
+        is_taken
+    }
+}
+
+fn is_hackenbush(problem: Problem) -> bool {
+    "game-on-tree".parse::<Problem>().is_ok_and(|known| known.game() == problem.game())
+}
+
+fn first_guess(problem: Problem) -> String {
+    let meaning = match problem.game().info().scoring {
+        _ if is_hackenbush(problem) => return PARITY_GUESS.to_owned(),
+        Scoring::Scores => "The score.",
+        Scoring::Grundy => "True if the first player wins, or else the Grundy value.",
+        _ => "True if the first player wins.",
+    };
+    let comparison = if problem.game().info().scoring == Scoring::Scores { "" } else { " % 2 == 0" };
+    format!("def guess(tree):\n    # {meaning}\n    return tree.n{comparison}\n")
+}
+
+fn drawn(found: Option<&Counterexample>) -> Option<Side> {
+    found.map(|found| Side { pointed: found.best_move, ..Side::ringing(found.case.clone(), &[], "") })
+}
+
+fn counterexample(ui: &mut Ui, cx: &mut ViewContext<'_>, canvas: &mut Canvas, found: &Counterexample, side: &Side) {
+    ui.label(found.details.join(" "));
+    ui.horizontal(|ui| {
+        if ui.button("Save as experiment").clicked() {
+            cx.act(Action::Add(found.batch()));
+        }
+        copy_button(ui, "the test", &found.test);
+    });
+    let settings: String = found.case.settings().map(|(name, value)| format!(", {name} {value}")).collect();
+    side_card(ui, cx, canvas, &format!("Root {}{settings}", found.case.position.root()), side, Vec::new());
+}
+
+fn tree_attributes(ui: &mut Ui, problem: Problem) {
+    ui.add_space(6.0);
+    caption(ui, "What a guess can read");
+    let own = problem.fields().iter().filter_map(|info| match (info.place, info.content) {
+        (Place::Queries, _) => None,
+        (Place::Game, Content::Nodes) => Some(format!("tree.{}  (a node)\n", info.name)),
+        (Place::Game, Content::Numbers) => Some(format!("tree.{}\n", info.name)),
+        (Place::Nodes, _) => Some(format!("tree.{}[v]\n", info.name)),
+        (Place::Edges, _) => Some(format!("tree.{}[u, v]\n", info.name)),
+    });
+    let common = "tree.n, tree.nodes, tree.edges, tree.root\ntree.adj[v], tree.children[v], tree.parent[v]\n\
+                  tree.depth[v], tree.subtree[v]\ntree.order  (parents first)";
+    ScrollArea::vertical().show(ui, |ui| excerpt(ui, &(own.collect::<String>() + common), 20));
+}
