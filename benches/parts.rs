@@ -2,10 +2,9 @@
 
 mod common;
 
+use common::SHAPES;
 use divan::Bencher;
 use nimgrove::{Archive, Case, Experiment, Problem};
-
-const SHAPES: [&str; 5] = ["random", "path", "star", "binary", "deep"];
 
 fn main() {
     divan::Divan::default().sample_count(30).config_with_args().main();

@@ -1,124 +1,117 @@
-//! Whole processes, run in turn, as median ratios.
+//! `nimgrove solve` against `wc -w`, against other programs, and against itself on larger trees.
 //!
-//! `cargo bench --bench race -- PROBLEM PROGRAM [ARGUMENT...]` races `nimgrove solve` against a program.
-//! With no arguments it races Nimgrove against itself, to show how it scales.
+//! The sections are `reading`, `sweep` and `scaling`. `PROBLEM PROGRAM [ARGUMENT...]` races one program.
 
 mod common;
 
-use std::fs::File;
-use std::process::{Command, Stdio};
-use std::time::Instant;
+use std::process::Stdio;
 
-use common::{BINARY, generated, middle};
+use common::process::{Entrant, medians, test};
+use common::{BINARY, SHAPES};
 use tempfile::NamedTempFile;
 
-const SHAPES: [&str; 5] = ["random", "path", "star", "binary", "deep"];
-const ROUNDS: usize = 31;
-const LARGE_PILES: &str = "--max-pile 1000000000";
+const WC: &[&str] = &["wc", "-w"];
+const CHRISTMAS: &str = "--k 20 --max-pile 1000000000";
 
-/// A command with a test on its standard input.
-#[derive(Clone, Copy)]
-struct Entrant<'a>(&'a [&'a str], &'a NamedTempFile);
+/// Each problem's largest test, as its nodes and more flags of `gen`.
+const LARGEST: [(&str, usize, &str); 19] = [
+    ("christmas-game", 100_000, CHRISTMAS),
+    ("play-on-tree", 199_999, "--cases 3"),
+    ("game-on-tree", 99_999, ""),
+    ("a-tree-game", 99_999, "--cases 4"),
+    ("stair-game", 200_000, "--max-pile 1000000000"),
+    ("move-the-coins", 50_000, "--max-pile 20"),
+    ("sagheer-apple-tree", 100_000, "--max-pile 10000000"),
+    ("move-the-coins-2", 300_000, "--max-pile 16"),
+    ("game-of-cs", 1000, "--cases 500 --max-pile 1000000000"),
+    ("mashtali", 300_000, ""),
+    ("chef-tree-game", 100_000, "--cases 2"),
+    ("combat-on-a-tree", 100_000, ""),
+    ("funny-game", 1000, ""),
+    ("ron-and-hermione", 200_000, ""),
+    ("black-and-white-tree", 100_000, ""),
+    ("tree-game-stones", 3000, "--max-pile 1000000000"),
+    ("removing-coins", 200_000, ""),
+    ("tree-tag", 100_000, "--set da=2 --set db=5"),
+    ("playing-tag", 100_000, ""),
+];
 
-impl Entrant<'_> {
-    fn command(self) -> Command {
-        let mut command = Command::new(self.0[0]);
-        command.args(&self.0[1..]).stdin(File::open(self.1).unwrap()).stderr(Stdio::null());
-        command
-    }
+fn heading(title: &str) {
+    println!("| {title} | {} |\n|---{}|", SHAPES.join(" | "), "|--:".repeat(SHAPES.len()));
+}
 
-    fn answer(self) -> Vec<String> {
-        let output = self.command().output().unwrap_or_else(|error| panic!("{} cannot be started: {error}", self.0[0]));
-        assert!(output.status.success(), "{} ended with {}; it may need ulimit -s unlimited", self.0[0], output.status);
-        String::from_utf8_lossy(&output.stdout).split_whitespace().map(str::to_owned).collect()
-    }
+fn row(title: &str, cell: impl Fn(&str) -> String) {
+    println!("| {title} | {} |", SHAPES.map(cell).join(" | "));
+}
 
-    fn milliseconds(self) -> f64 {
-        let (mut command, started) = (self.command(), Instant::now());
-        assert!(command.stdout(Stdio::null()).status().unwrap().success());
-        started.elapsed().as_secs_f64() * 1000.0
+fn in_runs_of_wc(command: &[&str], input: &NamedTempFile) -> String {
+    let [_, (time, ratio)] = medians([Entrant(WC, input), Entrant(command, input)]);
+    format!("{ratio:.2} ({time:.1} ms)")
+}
+
+fn reading() {
+    heading("solve / wc -w");
+    for (problem, nodes, more) in LARGEST {
+        let solve = [BINARY, "solve", "--problem", problem];
+        row(problem, |shape| in_runs_of_wc(&solve, &test(problem, shape, nodes, more)));
     }
 }
 
-/// Each entrant's median time, and the median of its times over those of the first in the same round.
-fn medians<const N: usize>(entrants: [Entrant<'_>; N]) -> [(f64, f64); N] {
-    let rounds: Vec<[f64; N]> = (0..ROUNDS).map(|_| entrants.map(Entrant::milliseconds)).collect();
-    let median = |of: &dyn Fn(&[f64; N]) -> f64| middle(rounds.iter().map(of).collect());
-    std::array::from_fn(|entrant| (median(&|round| round[entrant]), median(&|round| round[entrant] / round[0])))
-}
-
-fn test(problem: &str, shape: &str, nodes: usize, more: &str) -> NamedTempFile {
-    let file = NamedTempFile::new().unwrap();
-    std::fs::write(&file, generated(problem, shape, nodes, more)).unwrap();
-    file
+fn sweep() {
+    heading("sweep / wc -w");
+    let sweep = [BINARY, "sweep", "--problem", "christmas-game", "--k", "1..100", "--summary"];
+    row("100 values of k", |shape| in_runs_of_wc(&sweep, &test("christmas-game", shape, 100_000, CHRISTMAS)));
 }
 
 fn race(problem: &str, rival: &[&str]) {
-    // With large piles, or an even tree, nearly every root wins, so agreement is also checked with tiny piles.
-    let (nodes, timed, telling) = match problem {
-        "christmas-game" => (100_000, format!("--k 20 {LARGE_PILES}"), "--k 2 --max-pile 1"),
-        "play-on-tree" => (199_999, "--cases 3".to_owned(), "--cases 2 --seed 2"),
-        "game-on-tree" => (99_999, String::new(), "--losing-root 1"),
-        _ => (499, "--cases 10".to_owned(), "--cases 10 --losing-root 1"),
-    };
-    let (solve, sweep) = ([BINARY, "solve", "--problem", problem], [BINARY, "sweep", "--k", "1..100", "--summary"]);
-    println!(
-        "| {problem} | ours, ms | theirs, ms | theirs / ours | ours / wc -w | theirs / our sweep |\n|---|--:|--:|--:|--:|--:|"
-    );
-    for shape in SHAPES {
-        let [timed, telling] = [timed.as_str(), telling].map(|more| test(problem, shape, nodes, more));
-        for input in [&timed, &telling] {
-            assert!(
-                Entrant(&solve, input).answer() == Entrant(rival, input).answer(),
-                "the answers differ on a {shape} tree"
-            );
+    let &(_, nodes, more) = LARGEST.iter().find(|entry| entry.0 == problem).expect("it is a built-in problem");
+    let solve = [BINARY, "solve", "--problem", problem];
+    row(&format!("{problem}: theirs / ours"), |shape| {
+        // On the largest tests one player nearly always wins, so the answers are also compared on small ones.
+        let small = (1..=8).map(|seed| test(problem, shape, 6 + seed, &format!("--seed {seed}")));
+        let tests: Vec<_> = [test(problem, shape, nodes, more)].into_iter().chain(small).collect();
+        for input in &tests {
+            match Entrant(rival, input).answer() {
+                None => return "it fails".to_owned(),
+                theirs if theirs != Entrant(&solve, input).answer() => return "answers differ".to_owned(),
+                Some(_) => {}
+            }
         }
-        let [(ours, _), (theirs, ratio), (_, floor)] =
-            medians([&solve, rival, &["wc", "-w"]].map(|command| Entrant(command, &timed)));
-        let swept =
-            (problem == "christmas-game").then(|| medians([&sweep, rival].map(|command| Entrant(command, &timed))));
-        let swept = swept.map_or(String::new(), |[_, (_, ratio)]| format!("{ratio:.1}"));
-        println!("| {shape} | {ours:.1} | {theirs:.1} | {ratio:.1} | {:.2} | {swept} |", 1.0 / floor);
-    }
-    println!("The answers agree on every shape.");
+        let [_, (_, ratio)] = medians([Entrant(&solve, &tests[0]), Entrant(rival, &tests[0])]);
+        format!("{ratio:.1}")
+    });
 }
 
 /// By GNU time, where there is one.
-fn bytes_a_node(solve: &[&str], input: &NamedTempFile, nodes: usize) -> Option<usize> {
-    let output = Entrant(&[&["time", "-f", "%M"], solve].concat(), input)
-        .command()
-        .stdout(Stdio::null())
-        .stderr(Stdio::piped())
-        .output()
-        .ok()?;
-    Some(String::from_utf8_lossy(&output.stderr).lines().last()?.parse::<usize>().ok()? * 1024 / nodes)
+fn peak_bytes(solve: &[&str], input: &NamedTempFile) -> Option<usize> {
+    let mut timed = Entrant(&[&["time", "-f", "%M"], solve].concat(), input).command();
+    let output = timed.stdout(Stdio::null()).stderr(Stdio::piped()).output().ok()?;
+    Some(String::from_utf8_lossy(&output.stderr).lines().last()?.parse::<usize>().ok()? * 1024)
 }
 
 fn scaling() {
-    let deep = test("christmas-game", "deep", 100_000, LARGE_PILES);
+    heading("time at 1,000,000 nodes / 100,000; bytes a node");
+    for (problem, more) in [("christmas-game", CHRISTMAS), ("play-on-tree", "")] {
+        let solve = [BINARY, "solve", "--problem", problem];
+        row(problem, |shape| {
+            let [small, large] = [100_000, 1_000_000].map(|nodes| test(problem, shape, nodes, more));
+            let [_, (_, ratio)] = medians([Entrant(&solve, &small), Entrant(&solve, &large)]);
+            let memory = peak_bytes(&solve, &large).map_or("?".to_owned(), |bytes| (bytes / 1_000_000).to_string());
+            format!("{ratio:.1}; {memory} B")
+        });
+    }
+    let deep = test("christmas-game", "deep", 100_000, CHRISTMAS);
     let [_, (_, ratio)] =
         medians([Entrant(&[BINARY, "solve", "--k", "1"], &deep), Entrant(&[BINARY, "solve", "--k", "5000"], &deep)]);
-    println!("k = 5,000 against k = 1, on a deep tree: {ratio:.2}\n");
-    println!("| problem | shape | time, 1M / 100k nodes | bytes a node at 1M | at 10M |\n|---|---|--:|--:|--:|");
-    for (problem, more) in [("christmas-game", format!("--k 20 {LARGE_PILES}")), ("play-on-tree", String::new())] {
-        let solve = [BINARY, "solve", "--problem", problem];
-        for shape in SHAPES {
-            let [small, large, largest] =
-                [100_000, 1_000_000, 10_000_000].map(|nodes| (test(problem, shape, nodes, &more), nodes));
-            let [_, (_, ratio)] = medians([Entrant(&solve, &small.0), Entrant(&solve, &large.0)]);
-            let [large, largest] = [large, largest].map(|(input, nodes)| {
-                bytes_a_node(&solve, &input, nodes).map_or("?".to_owned(), |bytes| bytes.to_string())
-            });
-            println!("| {problem} | {shape} | {ratio:.1} | {large} | {largest} |");
-        }
-    }
+    println!("k = 5,000 against k = 1, on a deep tree: {ratio:.2}");
 }
 
 fn main() {
-    let arguments: Vec<String> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
-    match arguments.iter().map(String::as_str).collect::<Vec<_>>().as_slice() {
-        [] => scaling(),
-        [problem, rival @ ..] if !rival.is_empty() => race(problem, rival),
-        _ => eprintln!("usage: cargo bench --bench race -- PROBLEM PROGRAM [ARGUMENT...]"),
+    match common::arguments().iter().map(String::as_str).collect::<Vec<_>>().as_slice() {
+        [problem, rival @ ..] if problem.parse::<nimgrove::Problem>().is_ok() && !rival.is_empty() => {
+            heading("problem");
+            race(problem, rival);
+        }
+        _ => common::run_sections(&[("reading", reading), ("sweep", sweep), ("scaling", scaling)]),
     }
 }

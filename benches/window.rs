@@ -220,9 +220,35 @@ fn waits() {
     driver.find("5000");
     step(&mut driver, "change the root", key(Modifiers::NONE, Key::R));
     assert!(driver.says("Moved the root"));
-    step(&mut driver, "sweep every k", key(Modifiers::COMMAND, Key::Num2));
+    driver.longest_frame = 0.0;
+    let first_cells = driver.until(key(Modifiers::COMMAND, Key::Num2), |driver| driver.says("A column shows"));
+    println!("| Compare, to its first cells | {first_cells:.0} | {:.0} |", driver.longest_frame);
+    println!("| and to every k | {:.0} | {:.0} |", first_cells + driver.settle(Vec::new()), driver.longest_frame);
     drop(driver);
     step(&mut Driver::open(&path), "reopen", Vec::new());
+}
+
+/// The clock is put forward over the pause that ends the typing.
+fn rules() {
+    let (_folder, path) = archive_of([]);
+    let mut driver = Driver::open(&path);
+    driver.settle(Vec::new());
+    driver.settle(key(Modifiers::COMMAND | Modifiers::SHIFT, Key::N));
+    for next in [Key::Enter, Key::Home, Key::A, Key::A, Key::B] {
+        driver.settle(key(Modifiers::NONE, next));
+    }
+    let (pos, button, modifiers) = (egui::pos2(500.0, 700.0), egui::PointerButton::Primary, Modifiers::NONE);
+    driver.settle(vec![Event::PointerMoved(pos)]);
+    driver.settle([true, false].map(|pressed| Event::PointerButton { pos, button, pressed, modifiers }).to_vec());
+    let took = median(21, || {
+        let typing = driver.frame(vec![Event::Text("#".to_owned())]);
+        driver.started -= Duration::from_millis(500);
+        typing + driver.settle(Vec::new())
+    });
+    assert!(driver.says("revision 25") && driver.says("10 nodes") && driver.says("Grundy value"), "{:?}", driver.texts);
+    println!(
+        "From a key in the rules of a 10-node tree to every root solved and saved, the pause aside: {took:.0} ms."
+    );
 }
 
 /// It runs first: memory that other sections had freed would hide what it takes.
@@ -259,7 +285,7 @@ fn archives() {
     let [few_time, many_time] = [&few.1, &many.1].map(|path| median(15, || open(path)));
     let mut driver = Driver::open(&many.1);
     driver.settle(Vec::new());
-    driver.settle(key(Modifiers::COMMAND, Key::K));
+    driver.settle(key(Modifiers::COMMAND | Modifiers::SHIFT, Key::F));
     let typing =
         "experiment 77".chars().map(|letter| driver.frame(vec![Event::Text(letter.to_string())])).fold(0.0, f64::max);
     println!(
@@ -286,13 +312,12 @@ fn archives() {
 }
 
 fn main() {
-    let wanted: Vec<String> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
-    for (name, section) in
-        [("sweep", sweep as fn()), ("frames", frames), ("edits", edits), ("waits", waits), ("archives", archives)]
-    {
-        if wanted.is_empty() || wanted.iter().any(|wanted| wanted == name) {
-            section();
-            println!();
-        }
-    }
+    common::run_sections(&[
+        ("sweep", sweep),
+        ("frames", frames),
+        ("edits", edits),
+        ("waits", waits),
+        ("rules", rules),
+        ("archives", archives),
+    ]);
 }

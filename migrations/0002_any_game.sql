@@ -21,3 +21,7 @@ DROP INDEX experiments_by_uuid;
 ALTER TABLE experiments ADD COLUMN folder TEXT;
 -- Searching reads every revision's name, and few have one.
 CREATE INDEX named_revisions ON revisions (experiment, name) WHERE name IS NOT NULL;
+
+-- What a reader is asked, apart from the notes, and whether the experiment opens with its answers hidden.
+ALTER TABLE experiments ADD COLUMN question TEXT NOT NULL DEFAULT '';
+ALTER TABLE experiments ADD COLUMN is_handout INTEGER NOT NULL DEFAULT 0;

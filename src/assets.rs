@@ -19,7 +19,8 @@ pub(crate) const FIRST_EXAMPLES: [&str; 7] = [
 ];
 
 /// Those that are neither among the first, nor a problem's own example.
-pub(crate) const MORE_EXAMPLES: [&str; 6] = [
+pub(crate) const MORE_EXAMPLES: [&str; 7] = [
+    include_str!("../fixtures/a-question-to-hand-out.ron"),
     include_str!("../fixtures/onto-a-counted-step.ron"),
     include_str!("../fixtures/no-root-wins.ron"),
     include_str!("../fixtures/xor-is-not-a-sum.ron"),

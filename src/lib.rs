@@ -1,4 +1,4 @@
-//! An archive and workbench for games on trees: staircase Nim and Hackenbush, solved at every root in O(n).
+//! An archive and workbench for games on trees: who wins at every root, in the judges' problems of [`Problem::all`].
 //!
 //! ```
 //! use nimgrove::{Archive, Case, Experiment, Position, Tree};

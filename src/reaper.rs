@@ -64,8 +64,11 @@ impl Reaper {
         let mut command = CommandWrap::from(command);
         #[cfg(unix)]
         command.wrap(process_wrap::std::ProcessGroup::leader());
+        // In a group of its own it does not get our Ctrl+C, which would look like its crash.
         #[cfg(windows)]
-        command.wrap(process_wrap::std::JobObject);
+        command
+            .wrap(process_wrap::std::CreationFlags(windows::Win32::System::Threading::CREATE_NEW_PROCESS_GROUP))
+            .wrap(process_wrap::std::JobObject);
         let child = command.spawn().map_err(|error| Error::new(format!("{name} cannot be started: {error}")))?;
         self.report(|groups| groups.insert(child.id()));
         Ok(Watched { child, reaper: self, is_stopped: false })

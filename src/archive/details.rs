@@ -10,8 +10,11 @@ impl Archive {
     pub(crate) fn set_details(&mut self, id: ExperimentId, details: &Details) -> Result<(), Error> {
         self.write(|db| {
             head_of(db, id)?;
-            let update = "UPDATE experiments SET title = ?, notes = ?, link = ?, modified = ? WHERE id = ?";
-            db.execute(update, params![details.title, details.notes, details.link, now(), id.0])?;
+            let Details { title, question, notes, link, is_handout, .. } = details;
+            db.execute(
+                "UPDATE experiments SET title = ?, question = ?, notes = ?, link = ?, is_handout = ?, modified = ? WHERE id = ?",
+                params![title, question, notes, link, is_handout, now(), id.0],
+            )?;
             db.execute("DELETE FROM tags WHERE experiment = ?", [id.0])?;
             details.tags.iter().try_for_each(|tag| add_tag(db, id, tag))
         })

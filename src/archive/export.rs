@@ -5,11 +5,11 @@ use std::io::Write;
 use std::path::Path;
 
 use super::{Archive, Reference, Summary};
-use crate::Error;
 use crate::experiment::Details;
-use crate::format::{Format, file_name_for, judge_text, write_whole};
+use crate::format::{Answers, Format, file_name_for, judge_text, write_whole};
 use crate::progress::Progress;
 use crate::words::counted;
+use crate::{Error, Experiment};
 
 /// What goes into one file.
 #[derive(Clone, Debug)]
@@ -31,7 +31,12 @@ impl Export {
 
 impl Archive {
     /// The files that `references` make. In the judge's layout, cases of one group that are named together share a file.
-    pub(crate) fn plan_export(&self, references: &[Reference], format: Format) -> Result<Vec<Export>, Error> {
+    pub(crate) fn plan_export(
+        &self,
+        references: &[Reference],
+        format: Format,
+        answers: Answers,
+    ) -> Result<Vec<Export>, Error> {
         let mut files: Vec<Export> = Vec::new();
         let mut file_of_group = BTreeMap::new();
         let mut case_numbers = BTreeMap::new();
@@ -48,7 +53,7 @@ impl Archive {
                     continue;
                 }
             }
-            files.push(Export { parts: vec![reference], details, format });
+            files.push(Export { parts: vec![reference], details: answers.applied_to(details), format });
         }
         files.iter_mut().for_each(|file| file.parts.sort_by_key(|part| case_numbers.get(&part.id)));
         Ok(files)
@@ -58,7 +63,7 @@ impl Archive {
     pub(crate) fn export(&self, export: &Export, out: &mut dyn Write) -> Result<Vec<String>, Error> {
         let first = export.parts[0];
         if export.format == Format::Ron && first.revision.is_none() {
-            self.experiment(first.id)?.write_ron(out)?;
+            Experiment { details: export.details.clone(), ..self.experiment(first.id)? }.write_ron(out)?;
             return Ok(Vec::new());
         }
         let cases = self.load_all(&export.parts)?;

@@ -121,8 +121,9 @@ fn add(
 ) -> Result<Imported, Error> {
     let Experiment { uuid, details, head, .. } = incoming.experiment;
     db.prepare_cached(
-        "INSERT INTO experiments (uuid, title, notes, link, origin, group_id, case_number, head, modified, identity, arrival)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO experiments (uuid, title, notes, link, origin, group_id, case_number, head, modified, identity, arrival,
+             question, is_handout)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
     )?
     .execute(params![
         uuid.unwrap_or(fresh_uuid).to_string(),
@@ -136,6 +137,8 @@ fn add(
         now(),
         incoming.identity,
         incoming.arrival,
+details.question,
+details.is_handout,
     ])?;
     let id = ExperimentId(db.last_insert_rowid());
     incoming.experiment.for_each_case(|number, revision, case| insert(db, id, number, revision, case))?;

@@ -186,14 +186,23 @@ fn summaries(db: &Connection, ids: std::ops::RangeInclusive<i64>) -> Result<Vec<
                 (SELECT group_concat(tag, char(10)) FROM tags WHERE experiment = e.id),
                 (SELECT max(number) FROM revisions WHERE experiment = e.id), g.id, g.title, e.case_number, g.cases,
                 e.origin LIKE '{{\"Test\"%' OR e.origin LIKE '{{\"Generated\"%',
-            e.folder, (SELECT group_concat(name, char(10)) FROM revisions WHERE experiment = e.id AND name IS NOT NULL)
+            e.folder, (SELECT group_concat(name, char(10)) FROM revisions WHERE experiment = e.id AND name IS NOT NULL),
+             e.question, e.is_handout
          FROM experiments e LEFT JOIN revisions r ON r.experiment = e.id AND r.number = e.head
          LEFT JOIN groups g ON g.id = e.group_id WHERE e.id BETWEEN ? AND ? ORDER BY e.id"
     ))?;
     // One row that cannot be read must not hide the others, so each field falls back on its own.
     let read = |row: &Row<'_>| {
         let text = |column: usize| row.get::<_, String>(column).unwrap_or_default();
-        let mut details = Details { notes: text(19), link: text(20), ..Details::titled(&text(18)) };
+        let mut details = Details {
+            question: text(32),
+            notes: text(19),
+            link: text(20),
+            is_handout: row.get(33).unwrap_or(false),
+            ..Details::titled(&text(18))
+        };
+        // A search that finds a handout by its solution would give that away.
+        let notes = if details.is_handout { String::new() } else { text(19) };
         details.add_tags(text(23).lines());
         let group = || {
             Some(Membership {
@@ -205,7 +214,7 @@ fn summaries(db: &Connection, ids: std::ops::RangeInclusive<i64>) -> Result<Vec<
         };
         Ok(Summary {
             id: ExperimentId(row.get(17)?),
-            text: [text(18), text(19), text(23), text(26), text(30), text(31)].join("\n").to_lowercase(),
+            text: [text(18), notes, text(32), text(23), text(26), text(30), text(31)].join("\n").to_lowercase(),
             details,
             group: group(),
             folder: row.get(30).unwrap_or(None),

@@ -1,11 +1,13 @@
 //! Recognising what is already in the archive.
 
+use std::collections::BTreeSet;
+
 use rusqlite::{Connection, OptionalExtension, params};
 
 use super::ExperimentId;
 use super::encoding::{Identity, encode_patch, encode_position, identity};
 use super::revisions::{load_case, load_experiment, repair_first_position};
-use crate::experiment::{Origin, Revision, RevisionDelta, RevisionNumber};
+use crate::experiment::{Details, Origin, Revision, RevisionDelta, RevisionNumber};
 use crate::format::StoredOrigin;
 use crate::{Case, Error, Experiment};
 
@@ -34,7 +36,7 @@ impl<'a> Incoming<'a> {
 
 /// Whether there is nothing to it but a position and a title.
 fn is_raw(experiment: &Experiment) -> bool {
-    experiment.uuid.is_none() && experiment.revisions.len() == 1
+    experiment.uuid.is_none() && experiment.revisions.len() == 1 && experiment.details.is_plain()
 }
 
 /// Two programs often fail on the same tiny test, and each one's output is worth keeping.
@@ -161,8 +163,8 @@ fn load_sound(
 /// Whether `stored` has all that `incoming` has, and perhaps later revisions too.
 fn holds(stored: &Experiment, incoming: &Experiment) -> bool {
     let (ours, theirs) = (&stored.details, &incoming.details);
-    let same_words = incoming.uuid.is_none()
-        || (&ours.title, &ours.notes, &ours.link) == (&theirs.title, &theirs.notes, &theirs.link);
+    let untagged = |details: &Details| Details { tags: BTreeSet::new(), ..details.clone() };
+    let same_words = (incoming.uuid.is_none() && theirs.is_plain()) || untagged(ours) == untagged(theirs);
     let same = |(ours, theirs): (&Revision, &Revision)| {
         (ours.parent, &ours.delta, &ours.change) == (theirs.parent, &theirs.delta, &theirs.change)
             && (theirs.name.is_none() || ours.name == theirs.name)

@@ -68,6 +68,7 @@ impl Query {
         let matches = |summary: &Summary| {
             summary.trashed == self.in_trash
                 && words.iter().all(|word| summary.text.contains(word) || is_about(summary, word))
+                && !(summary.details.is_handout && self.outcome.is_some())
                 && self.tag.as_ref().is_none_or(|tag| summary.details.tags.contains(tag))
                 && summary.head.as_ref().map_or(self.filters_set() == 0, |head| self.admits(head))
         };

@@ -17,6 +17,9 @@ use crate::{Case, Error, Problem};
 /// Of larger trees, only an experiment's latest values at every root are kept.
 const VALUES_KEPT_UP_TO: i64 = 500;
 
+/// Above this many nodes, writing a quick game's values would hold an edit up for longer than solving it again takes.
+const QUICK_VALUES_KEPT_UP_TO: usize = 200_000;
+
 /// A result, as the columns of a revision hold it. With no version, it is still to be worked out.
 #[derive(Default)]
 pub(super) struct ResultColumns {
@@ -187,7 +190,7 @@ pub(super) fn store_solution(db: &Connection, id: ExperimentId, row: i64, case: 
     let is_worth_keeping = |solution: &&Solution| match solution.detail {
         Detail::Unsolved(_) => false,
         _ if !case.problem.game().is_quick() => true,
-        _ => solution.detail == Detail::Grundy && case.nodes() > 1,
+        _ => solution.detail == Detail::Grundy && (2..=QUICK_VALUES_KEPT_UP_TO).contains(&case.nodes()),
     };
     let Some(solution) = case.quick_solution().filter(is_worth_keeping) else { return Ok(()) };
     db.prepare_cached("DELETE FROM root_values WHERE experiment = ? AND nodes > ?")?

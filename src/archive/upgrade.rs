@@ -16,7 +16,7 @@ pub(super) const MIGRATIONS: &[&str] =
 /// What migration 2 adds, for one connection alone.
 const FORMAT_1_AS_2: &str = "PRAGMA temp_store = MEMORY;
     CREATE TEMP VIEW revisions AS SELECT *, NULL AS outcome, NULL AS unsolved, NULL AS settings FROM main.revisions;
-    CREATE TEMP VIEW experiments AS SELECT *, NULL AS folder FROM main.experiments;
+    CREATE TEMP VIEW experiments AS SELECT *, NULL AS folder, '' AS question, 0 AS is_handout FROM main.experiments;
     CREATE TEMP TABLE problems (key, definition)";
 
 /// For an archive that cannot be written, or must not be.

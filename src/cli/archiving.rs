@@ -67,8 +67,13 @@ pub(super) fn list(text: String, json: bool, place: &ArchivePlace, out: &mut dyn
             json_line(out, &row)?;
             continue;
         }
-        let about = head.map_or("damaged".to_owned(), |head| format!("{} · {}", head.describe(), verdict(head)));
-        let differs = if head.is_some_and(|head| head.differs) { " · differs from its expected answer" } else { "" };
+        let outcome = |head| if details.is_handout { "answers hidden".to_owned() } else { verdict(head) };
+        let about = head.map_or("damaged".to_owned(), |head| format!("{} · {}", head.describe(), outcome(head)));
+        let differs = if head.is_some_and(|head| head.differs && !details.is_handout) {
+            " · differs from its expected answer"
+        } else {
+            ""
+        };
         let tags: String = details.tags.iter().map(|tag| format!(" #{tag}")).collect();
         writeln!(out, "{}", one_line(&format!("{}  {}{tags}  ({about}{differs})", summary.id, details.title)))?;
     }

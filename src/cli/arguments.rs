@@ -11,7 +11,7 @@ use super::generating::{Gen, Pack};
 use super::problem_name::{ProblemName, ProblemParser};
 use super::stressing::{GridFlags, Stress};
 use crate::archive::Reference;
-use crate::format::{Format, Hints, Layout};
+use crate::format::{Answers, Format, Hints, Layout};
 use crate::game::Effort;
 use crate::position::{Amount, FieldInfo};
 use crate::stress::JudgeConfig;
@@ -237,6 +237,9 @@ pub(super) struct Export {
     /// In the judge's layout, the cases of one group share a file
     #[arg(long, value_parser = one_of(Format::ALL.to_vec(), Format::name), ignore_case = true)]
     pub(super) format: Format,
+    /// Whether pictures show who wins, and whether a fixture opens with its answers hidden
+    #[arg(long, value_enum, default_value_t)]
+    pub(super) answers: Answers,
     /// A file, or for several experiments a folder [default: standard output]
     #[arg(long, value_name = "PATH")]
     pub(super) out: Option<PathBuf>,

@@ -96,21 +96,20 @@ fn every_root<S: Serializer>(case: &&Case, serializer: S) -> Result<S::Ok, S::Er
 pub(super) fn solve(solve: &Solve, effort: Effort, out: &mut dyn Write) -> Result<(), Error> {
     let cases = cases_to_solve(solve, effort)?;
     note_cases("", &cases, Case::frame_notes);
-    // Each case is dropped when it is done, so the next one reuses its memory. Slow ones share the cores.
-    let together = if cases.iter().all(|case| case.problem.game().is_quick()) { 1 } else { 64 };
+    // Each batch is dropped when it is done, so the next one reuses its memory.
     let mut cases = cases.into_iter().zip(1..).peekable();
     while cases.peek().is_some() {
-        let batch: Vec<(Case, usize)> = cases.by_ref().take(together).collect();
+        let batch: Vec<(Case, usize)> = cases.by_ref().take(64).collect();
         let answer = |(case, number): &(Case, usize)| {
             if solve.json {
                 case.solution();
             }
             case.answer_as_case(*number)
         };
-        let answers: Vec<_> = match batch.as_slice() {
-            [only] => vec![answer(only)],
-            several => several.par_iter().map(answer).collect(),
-        };
+        let nodes: usize = batch.iter().map(|(case, _)| case.nodes()).sum();
+        let is_worth_sharing = batch.len() > 1 && (nodes > 20_000 || !batch[0].0.problem.game().is_quick());
+        let answers: Vec<_> =
+            if is_worth_sharing { batch.par_iter().map(answer).collect() } else { batch.iter().map(answer).collect() };
         for ((case, _), answer) in batch.iter().zip(answers) {
             if solve.json { print_solved(case, answer?, out)? } else { writeln!(out, "{}", answer?)? }
         }

@@ -92,6 +92,9 @@ pub(super) fn import(
         for imported in all.iter().filter(|imported| imported.has_other_answer) {
             note(format!("{}: experiment {}: {}", path.display(), imported.id, Imported::OTHER_ANSWER));
         }
+        if batch.is_handout() {
+            return Ok(Status::Done);
+        }
         batch.differences()?.iter().for_each(|difference| note(format!("{}: {difference}", path.display())));
         note_cases(&format!("{} is a weak test. ", path.display()), &batch.heads()?, crate::Case::weakness);
         Ok(Status::Done)
@@ -103,7 +106,7 @@ pub(super) fn export(export: &Export, place: &ArchivePlace, out: &mut dyn Write)
     before_interrupt(remove_unfinished_drafts)?;
     let references =
         if export.all { archive.ids()?.into_iter().map(Reference::head).collect() } else { export.references.clone() };
-    let files = archive.plan_export(&references, export.format)?;
+    let files = archive.plan_export(&references, export.format, export.answers)?;
     let is_several = export.all || references.len() > 1;
     let notes = match (&export.out, files.as_slice()) {
         (_, []) => vec!["The archive has no experiments.".to_owned()],

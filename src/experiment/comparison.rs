@@ -40,6 +40,10 @@ impl Comparison {
         self.flipped.iter().map(|&[node, _]| self.cases[0].position.tree.name(node))
     }
 
+    pub(crate) fn has_removals(&self) -> bool {
+        !self.patch.remove_edges.is_empty()
+    }
+
     pub(crate) fn change_count(&self) -> usize {
         self.setting_changes().count() + self.patch.size()
     }

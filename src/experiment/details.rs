@@ -17,6 +17,7 @@ impl TextLimit {
     pub(crate) const TAG: Self = Self { what: "a tag", characters: 1000 };
     pub(crate) const ALL_TAGS: Self = Self { what: "the list of tags", characters: 20_000 };
     pub(crate) const LINK: Self = Self { what: "a link", characters: 10_000 };
+    pub(crate) const QUESTION: Self = Self { what: "a question", characters: 2000 };
     pub(crate) const NOTES: Self = Self { what: "the text of the notes", characters: 200_000 };
 
     pub(crate) fn check(self, text: &str) -> Result<(), Error> {
@@ -34,7 +35,12 @@ impl TextLimit {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Details {
     pub(crate) title: String,
+    /// What a reader is asked. It shows while answers are hidden.
+    pub(crate) question: String,
+    /// They may hold the solution, so they hide with the answers.
     pub(crate) notes: String,
+    /// It opens, and is drawn, with its answers hidden.
+    pub(crate) is_handout: bool,
     pub(crate) link: String,
     pub(crate) tags: BTreeSet<String>,
 }
@@ -47,10 +53,16 @@ impl Details {
 
     pub(crate) fn check_limits(&self) -> Result<(), Error> {
         TextLimit::TITLE.check(&self.title)?;
+        TextLimit::QUESTION.check(&self.question)?;
         TextLimit::NOTES.check(&self.notes)?;
         TextLimit::LINK.check(&self.link)?;
         self.tags.iter().try_for_each(|tag| TextLimit::TAG.check(tag))?;
         TextLimit::ALL_TAGS.check(&self.joined_tags())
+    }
+
+    /// Whether it has nothing that version 1 of the fixture format lacks.
+    pub(crate) fn is_plain(&self) -> bool {
+        self.question.is_empty() && !self.is_handout
     }
 
     pub(crate) fn joined_tags(&self) -> String {

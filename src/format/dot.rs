@@ -2,18 +2,24 @@
 
 use std::io::Write;
 
-use crate::game::{Player, Role, Setup, Verdict};
+use crate::experiment::Details;
+use crate::game::{Player, Role, Verdict};
 use crate::words::one_line;
 use crate::{Case, Error};
 
 /// Nodes are known by their index, so a user's text appears only inside quoted labels.
-pub(crate) fn dot(title: &str, case: &Case, out: &mut dyn Write) -> Result<(), Error> {
+pub(crate) fn dot(details: &Details, case: &Case, out: &mut dyn Write) -> Result<(), Error> {
+    let (case, board) = super::as_drawn(details, case);
     let (position, solution) = (&case.position, case.solution());
     let tree = &position.tree;
     writeln!(out, "graph nimgrove {{")?;
-    writeln!(out, "  graph [label={}, labelloc=t, fontname=Helvetica];", quoted(title))?;
+    writeln!(
+        out,
+        "  graph [label={}, labelloc=t, fontname=Helvetica];",
+        quoted(format!("{} {}", details.title, details.question).trim_end())
+    )?;
     writeln!(out, "  node [style=filled, fontname=Helvetica];")?;
-    let board = case.board_or_fields(Setup::new(position));
+
     let look = &board.look;
     for node in tree.nodes() {
         let shape = match solution.verdict(node) {
@@ -35,7 +41,8 @@ pub(crate) fn dot(title: &str, case: &Case, out: &mut dyn Write) -> Result<(), E
         let outcome = solution.at(node);
         let about = outcome.value.as_ref().map_or_else(|| outcome.clause(), |value| value.describe());
         let weight = if node == position.root { ", penwidth=3" } else { "" };
-        writeln!(out, ", tooltip=\"{about} as root\"{weight}];")?;
+        let tooltip = if details.is_handout { String::new() } else { format!(", tooltip=\"{about} as root\"") };
+        writeln!(out, "{tooltip}{weight}];")?;
     }
     for (node, parent) in tree.nodes().filter_map(|node| Some((node, board.setup.rooted.parent(node)?))) {
         let stroke = match look.edge_role(node, parent) {

@@ -29,7 +29,8 @@ impl Input {
     /// `-` is standard input.
     pub(crate) fn read(path: &Path) -> Result<Self, Error> {
         if path == Path::new("-") {
-            return Self::drain(std::io::stdin().lock(), ROOM_FOR_A_PIPE);
+            let redirected = std::fs::metadata("/dev/stdin").ok().filter(std::fs::Metadata::is_file);
+            return Self::drain(std::io::stdin().lock(), redirected.map_or(ROOM_FOR_A_PIPE, |file| file.len()));
         } else if path.canonicalize().is_ok_and(|path| super::database::belongs_to_a_database(&path)) {
             return Err(Error::new("this is an archive or another database, not a test")
                 .with_flag_advice("An archive is named with --archive."));

@@ -13,6 +13,7 @@ mod notation;
 mod output;
 mod pairing;
 mod picture;
+mod plain_numbers;
 mod proposal;
 mod reading;
 mod scanner;
@@ -33,8 +34,8 @@ pub(crate) use fixture::{StoredOrigin, StoredOutcome};
 pub(crate) use input::{Input, check_size};
 pub(crate) use judge::{MAX_CASES, judge_text, pane_text, read_pane};
 pub(crate) use output::{check_output, database_draft, file_name_for, write_whole};
-pub(crate) use picture::png;
 use picture::svg;
+pub(crate) use picture::write_png;
 pub(crate) use proposal::propose_spec;
 pub(crate) use reading::{Hints, Layout, Reading};
 pub(crate) use script_file::ScriptFile;
@@ -43,7 +44,24 @@ pub(crate) use table::{SweepRange, roots_csv, sweep_csv, sweep_summary_csv};
 pub(crate) use test_set::{TestFile, TestSet};
 
 use crate::experiment::Details;
+use crate::game::{Board, Setup};
 use crate::{Case, Error, Experiment};
+
+/// Whether an export shows who wins.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum Answers {
+    /// Hidden in a handout, and otherwise shown
+    #[default]
+    Auto,
+    Show,
+    Hide,
+}
+
+impl Answers {
+    pub(crate) fn applied_to(self, details: Details) -> Details {
+        Details { is_handout: self == Self::Hide || (self == Self::Auto && details.is_handout), ..details }
+    }
+}
 
 /// A way to write an experiment out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -87,11 +105,24 @@ impl Format {
                 out.write_all(text.as_bytes())?;
                 return Ok(notes);
             }
+            Self::Csv if details.is_handout => {
+                return Err(Error::new("a table of roots is all answers, and those are hidden")
+                    .with_flag_advice("--answers show shows them."));
+            }
             Self::Csv => roots_csv(case, out)?,
-            Self::Dot => dot(title, case, out)?,
-            Self::Svg => out.write_all(svg(title, case)?.as_bytes())?,
-            Self::Png => out.write_all(&png(&svg(title, case)?)?)?,
+            Self::Dot => dot(details, case, out)?,
+            Self::Svg => out.write_all(svg(details, case)?.as_bytes())?,
+            Self::Png => return write_png(&svg(details, case)?, out),
         }
         Ok(Vec::new())
+    }
+}
+
+/// What a drawing of `case` may show.
+fn as_drawn(details: &Details, case: &Case) -> (Case, Board) {
+    if details.is_handout {
+        case.without_answers()
+    } else {
+        (case.clone(), case.board_or_fields(Setup::new(&case.position)))
     }
 }

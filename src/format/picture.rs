@@ -1,9 +1,11 @@
 //! A picture of a case for an editorial, as SVG or PNG.
 
-use resvg::tiny_skia;
+use resvg::usvg;
+use std::io::Write;
 
 use crate::assets;
-use crate::game::{Board, Role, Setup, Steps, Token, Verdict};
+use crate::experiment::Details;
+use crate::game::{Board, Role, Steps, Token, Verdict};
 use crate::tree::{Arrangement, Drawing, NodeId};
 use crate::words::{counted, elided, one_line};
 use crate::{Case, Error};
@@ -133,24 +135,24 @@ pub(super) fn width_of(text: &str, size: f64) -> f64 {
     text.chars().map(|c| if c.is_ascii() { 0.62 } else { 1.0 }).sum::<f64>() * size
 }
 
-pub(crate) fn svg(title: &str, case: &Case) -> Result<String, Error> {
+pub(crate) fn svg(details: &Details, case: &Case) -> Result<String, Error> {
     if case.nodes() > MAX_NODES {
         return Err(Error::new(format!("a picture holds at most {}", counted(MAX_NODES, "node")))
             .with_advice("Export it as DOT or CSV."));
     }
+    let (case, board) = super::as_drawn(details, case);
     let tree = &case.position.tree;
-    let board = case.board_or_fields(Setup::new(&case.position));
     let drawing = Drawing::new(&board.setup.rooted, Arrangement::Layers, &[]);
     let half_width = |node: NodeId| (width_of(&tree.name(node).to_string(), 13.0) / 2.0 + 5.0).max(RADIUS);
     let badge = |node: NodeId| board.look.filled_label(node).map(|label| elided(&label, 24));
     let badge_width = |node: NodeId| badge(node).map_or(0.0, |label| plate_width(&label));
     let column = tree.nodes().map(|node| 2.0 * half_width(node) + badge_width(node) + 16.0).fold(64.0, f64::max);
 
-    let title = elided(title, 120);
+    let title = elided(&details.title, 120);
     let settings: String = case.settings().map(|(name, value)| format!(", {name} = {value}")).collect();
     let why = board.reason().map_or(String::new(), |reason| format!(": {}", uncapitalised(&reason.summary)));
-    let verdict =
-        format!("{}{settings}, root {}. {}{why}.", case.problem.title(), case.position.root(), board.outcome().title());
+    let outcome = if details.is_handout { String::new() } else { format!(" {}{why}.", board.outcome().title()) };
+    let verdict = format!("{}{settings}, root {}.{outcome}", case.problem.title(), case.position.root());
     let tree_width = (drawing.bounds[1][0] - drawing.bounds[0][0] + 1.0) * column;
     let width = (tree_width + 220.0)
         .max(width_of(&title, 20.0) + 48.0)
@@ -162,7 +164,12 @@ pub(crate) fn svg(title: &str, case: &Case) -> Result<String, Error> {
     let points: Vec<[f64; 2]> =
         drawing.points().map(|[x, y]| [left + (x - drawing.bounds[0][0]) * column, TOP + y * ROW]).collect();
 
-    let mut svg = page([width, height], &title);
+    let question = textwrap::wrap(&details.question, ((width - 48.0) / 8.0) as usize);
+    let question = if details.question.is_empty() { &[][..] } else { &question };
+    let mut svg = page([width, height + 21.0 * question.len() as f64], &title);
+    for (line, words) in (0..).zip(question) {
+        svg += &text(24.0, height + 4.0 + 21.0 * f64::from(line), 14, INK, "", words);
+    }
     svg += &text(24.0, 62.0, 13, FAINT, "", &verdict);
     if let Some(bands) = board.look.steps {
         svg += &steps(bands, drawing.levels(), width);
@@ -185,7 +192,7 @@ pub(crate) fn svg(title: &str, case: &Case) -> Result<String, Error> {
         }
         svg += &tokens(x - 8.0, y - 22.0, board.look.tokens_on(node));
     }
-    Ok(svg + &legend(case, &board, height - 20.0) + "</svg>\n")
+    Ok(svg + &legend(&case, &board, height - 20.0) + "</svg>\n")
 }
 
 /// For the middle of a sentence. A name that starts it keeps its capital.
@@ -214,16 +221,30 @@ fn steps(Steps { height: k, counting }: Steps, levels: usize, width: f64) -> Str
     svg
 }
 
-/// The SVG at twice its size, or as large as fits 8,192 pixels a side.
-pub(crate) fn png(svg: &str) -> Result<Vec<u8>, Error> {
+/// The SVG at twice its size, or as large as fits 8,192 pixels a side. Returns a note if letters are missing from it.
+pub(crate) fn write_png(svg: &str, out: &mut dyn Write) -> Result<Vec<String>, Error> {
     let picture = assets::parse_svg(svg).map_err(Error::new)?;
     let scale = (MAX_PNG_SIDE / picture.size().width().max(picture.size().height())).min(2.0);
     if scale < 0.5 {
         return Err(Error::new("this is too large to be read in a PNG").with_advice("Export it as SVG."));
     }
-    assets::render(&picture, scale)
-        .as_ref()
-        .map(tiny_skia::Pixmap::encode_png)
-        .ok_or_else(|| Error::new("the picture is empty"))?
-        .map_err(Error::new)
+    let pixels = assets::render(&picture, scale).ok_or_else(|| Error::new("the picture is empty"))?;
+    out.write_all(&pixels.encode_png().map_err(Error::new)?)?;
+    let note = |letter: &str| {
+        format!(
+            "No font on this computer has \"{letter}\", so the PNG lacks it. Install one, such as Noto Sans CJK, or export as SVG."
+        )
+    };
+    Ok(Vec::from_iter(letter_without_font(picture.root()).map(note)))
+}
+
+fn letter_without_font(group: &usvg::Group) -> Option<&str> {
+    group.children().iter().find_map(|node| match node {
+        usvg::Node::Group(inner) => letter_without_font(inner),
+        usvg::Node::Text(text) => {
+            let mut glyphs = text.layouted().iter().flat_map(|span| &span.positioned_glyphs);
+            glyphs.find(|glyph| glyph.id.0 == 0).map(|glyph| glyph.text.as_str())
+        }
+        _ => None,
+    })
 }

@@ -195,6 +195,8 @@ mod tests {
         ] {
             assert_eq!(propose_spec(sample).unwrap(), spec);
         }
-        assert!(propose_spec("3\n1 2\n1 2\n9 9 9 9 9 9").is_err() && propose_spec("").is_err());
+        for hopeless in ["3\n1 2\n1 2\n9 9 9 9 9 9", ""] {
+            assert_eq!(propose_spec(hopeless).ok(), None, "{hopeless}");
+        }
     }
 }

@@ -121,6 +121,11 @@ impl Reading {
         // A problem that is not built in, or a bare tree's, is offered only while the user is working on it.
         others.extend(preferred.filter(|&problem| is_bare || !Problem::all().any(|own| own == problem)));
         others.retain(|&problem| readings.iter().all(|reading| reading.problem() != problem));
+        if is_judges && !is_bare {
+            // To find out why a large text does not fit takes far longer than to find out that it does not.
+            let digits = plain_digits(text);
+            others.retain(|&problem| !Self::fitting(inside_fence(&digits, &mut Vec::new()), &[problem]).is_empty());
+        }
         readings.extend(
             others.into_iter().filter_map(|problem| Self::only(text, Hints { problem: Some(problem), layout }).ok()),
         );

@@ -119,43 +119,6 @@ impl<'a> Scanner<'a> {
         self.text.len() - self.at
     }
 
-    /// The common case, eight bytes at a time: up to 15 digits between ASCII spaces or line breaks. On anything
-    /// else it stays where it is, and [`Self::token`] takes over.
-    #[inline(always)]
-    pub(super) fn plain_number(&mut self) -> Option<u64> {
-        let bytes = self.text.as_bytes();
-        let is_space = |byte: u8| matches!(byte, b' ' | b'\n' | b'\r' | b'\t');
-        let mut start = self.at;
-        while is_space(*bytes.get(start)?) {
-            start += 1;
-        }
-        let window = bytes[start..].first_chunk::<16>()?;
-        let (mut number, mut length) = leading_digits(window.first_chunk()?);
-        if length == 8 {
-            let (rest, more) = leading_digits(window.last_chunk()?);
-            number = number * POWERS_OF_TEN[more] + rest;
-            length += more;
-        }
-        if length == 0 || !is_space(*window.get(length)?) {
-            return None;
-        }
-        self.at = start + length;
-        Some(number)
-    }
-
-    /// Appends to `out` until it has `len` items, or `read` fails. It then stands after the last item that was read.
-    #[inline]
-    pub(super) fn read_into<T>(&mut self, out: &mut Vec<T>, len: usize, read: impl Fn(&mut Self) -> Option<T>) {
-        // On a copy, the place in the text stays in a register.
-        let (mut ahead, mut at) = (*self, self.at);
-        out.extend((out.len()..len).map_while(|_| {
-            let item = read(&mut ahead)?;
-            at = ahead.at;
-            Some(item)
-        }));
-        self.at = at;
-    }
-
     pub(super) fn peek(mut self) -> Option<Token<'a>> {
         self.token()
     }
@@ -283,22 +246,6 @@ pub(super) fn line_length(text: &str) -> usize {
 /// No name or number is this long, so a longer run is cut, and refused by its first part.
 const LONGEST_TOKEN: usize = 4096;
 
-const POWERS_OF_TEN: [u64; 9] = [1, 10, 100, 1_000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000];
-
-/// The value and the number of the digits that `bytes` start with.
-#[inline]
-fn leading_digits(bytes: &[u8; 8]) -> (u64, usize) {
-    const EACH_BYTE: u64 = u64::MAX / 255;
-    let digits = u64::from_le_bytes(*bytes) ^ (EACH_BYTE * u64::from(b'0'));
-    // A byte's top bit ends up set unless it is below 10. Carries only disturb bytes after the first such one.
-    let others = (digits | digits.wrapping_add(EACH_BYTE * 0x76)) & (EACH_BYTE * 0x80);
-    let length = others.trailing_zeros() / 8;
-    let padded = digits.checked_shl(64 - 8 * length).unwrap_or(0);
-    let pairs = (padded.wrapping_mul(10 << 8 | 1) >> 8) & 0x00ff_00ff_00ff_00ff;
-    let fours = (pairs.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_ffff_0000_ffff;
-    (fours.wrapping_mul(10_000 << 32 | 1) >> 32, length as usize)
-}
-
 fn is_signed(text: &str) -> bool {
     text.strip_prefix(['-', '−']).is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
 }
@@ -326,27 +273,4 @@ fn bare_length(text: &str) -> usize {
         only_digits &= c.is_ascii_digit();
     }
     text.len()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::tree::Random;
-
-    #[test]
-    fn plain_numbers_equal_the_standard_parser() {
-        let mut random = Random::new(9);
-        let mut read = 0;
-        for _ in 0..20_000 {
-            let digits: String = (0..random.size(0..=18)).map(|_| char::from(b'0' + random.index(10) as u8)).collect();
-            let end = random.pick(&[" ", "\n", "\r\n", "/", ":", "x", "é", "\u{a0}", "."]);
-            let text = format!("\n{digits}{end}1234567890 1234567890");
-            let is_plain = digits.len() < 16 && !digits.is_empty() && end.starts_with([' ', '\n', '\r']);
-            if !digits.is_empty() {
-                assert_eq!(Scanner::new(&text).plain_number(), digits.parse().ok().filter(|_| is_plain), "{text:?}");
-                read += usize::from(is_plain);
-            }
-        }
-        assert!(read > 3000);
-    }
 }

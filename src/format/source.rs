@@ -53,6 +53,10 @@ impl Batch {
         self.experiments.iter_mut().for_each(|experiment| experiment.details.add_tags(tags));
     }
 
+    pub(crate) fn is_handout(&self) -> bool {
+        self.experiments.iter().any(|experiment| experiment.details.is_handout)
+    }
+
     pub(crate) fn heads(&self) -> Result<Vec<Case>, Error> {
         self.experiments.iter().map(Experiment::head).collect()
     }

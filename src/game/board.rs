@@ -43,20 +43,25 @@ impl Reason {
 
     /// The xor of some terms, each standing at a node, and the reason that spells it out.
     pub(crate) fn of_xor(rule: &'static str, terms: impl Iterator<Item = (NodeId, Amount)>) -> (Amount, Self) {
-        let terms: Vec<_> = terms.filter(|&(_, term)| term != 0).collect();
-        let xor = |terms: &[(NodeId, Amount)]| terms.iter().fold(0, |value, (_, term)| value ^ term);
-        let (shown, rest) = terms.split_at(terms.len().min(SHOWN_TERMS));
-        let mut words: Vec<String> = shown.iter().map(|(_, term)| term.to_string()).collect();
-        if !rest.is_empty() {
-            words.push(format!("({} worth {})", counted(rest.len(), "other"), xor(rest)));
+        let (mut nodes, mut words) = (Vec::new(), Vec::new());
+        let (mut value, mut shown_value) = (0, 0);
+        for (node, term) in terms.filter(|&(_, term)| term != 0) {
+            nodes.push(node);
+            value ^= term;
+            if words.len() < SHOWN_TERMS {
+                words.push(term.to_string());
+                shown_value = value;
+            }
         }
-        let value = xor(&terms);
+        if nodes.len() > SHOWN_TERMS {
+            words.push(format!("({} worth {})", counted(nodes.len() - SHOWN_TERMS, "other"), value ^ shown_value));
+        }
         let summary = match words.len() {
             0 => "Nothing counts, so the value is 0".to_owned(),
             1 => format!("One term, so the value is {value}"),
             _ => format!("{} = {value}", words.join(" xor ")),
         };
-        (value, Self::new(rule, summary).with_nodes(terms.into_iter().map(|(node, _)| node)))
+        (value, Self::new(rule, summary).with_nodes(nodes))
     }
 
     pub(crate) fn node_names(&self, tree: &Tree) -> String {

@@ -1,11 +1,10 @@
 //! A game unfolded: every state in reach, by number, with the states that follow it.
 
 use std::collections::VecDeque;
-use std::collections::hash_map::Entry;
+use std::hash::Hasher;
 
-use rustc_hash::FxHashMap;
-
-use super::{Effort, Ending, Move, MoveRange, Player, Rules, Scoring, Setup};
+use super::state_table::StateTable;
+use super::{Effort, Ending, Move, MoveRange, Player, Rules, Scoring, Setup, StateKey};
 use crate::Error;
 
 /// State 0 is where play starts. In a game of numbers, states 2i and 2i + 1 differ only in who moves.
@@ -32,24 +31,27 @@ impl Graph {
         let scoring = rules.info().scoring;
         let most_states = effort.states_for(setup.nodes().len());
         let mut graph = Self::default();
-        let mut numbers = FxHashMap::default();
+        let mut numbers = StateTable::default();
         let mut waiting = VecDeque::new();
         let mut first_moves = Vec::new();
-        let mut number_of = |state: R::State, next: Player, waiting: &mut VecDeque<(R::State, Player)>, done: usize| {
-            let keyed = if scoring == Scoring::Grundy || scoring == Scoring::Numbers { mover } else { next };
-            let number = match numbers.entry((rules.essence(setup, &state), keyed)) {
-                Entry::Occupied(known) => *known.get(),
-                Entry::Vacant(new) => {
-                    let number = *new.insert((done + waiting.len()) as u32);
-                    let twin = (scoring == Scoring::Numbers).then(|| (state.clone(), keyed.other()));
-                    waiting.push_back((state, keyed));
-                    waiting.extend(twin);
-                    number
+        let mut number_of =
+            |state: &R::State, next: Player, waiting: &mut VecDeque<(R::State, Player)>, done: usize| {
+                let keyed = if scoring == Scoring::Grundy || scoring == Scoring::Numbers { mover } else { next };
+                let write = |key: &mut StateKey| {
+                    rules.write_key(setup, state, key);
+                    key.write_u8(keyed as u8);
+                };
+                let fresh = (done + waiting.len()) as u32;
+                let number = numbers.number(write, fresh);
+                if number == fresh {
+                    waiting.push_back((state.clone(), keyed));
+                    waiting.extend((scoring == Scoring::Numbers).then(|| (state.clone(), keyed.other())));
                 }
+                number + u32::from(scoring == Scoring::Numbers && next != mover)
             };
-            number + u32::from(scoring == Scoring::Numbers && next != mover)
-        };
-        number_of(start.clone(), mover, &mut waiting, 0);
+        number_of(start, mover, &mut waiting, 0);
+        let mut next = start.clone();
+        let most_moves = effort.most_moves();
         while let Some((state, mover)) = waiting.pop_front() {
             effort.check_cancelled()?;
             graph.movers.push(mover);
@@ -57,11 +59,11 @@ impl Graph {
                 graph.endings.push((graph.ends.len() as u32, ending));
             } else {
                 for played in rules.moves(setup, &state, mover).flat_map(MoveRange::each) {
-                    let mut next = state.clone();
+                    next.clone_from(&state);
                     rules.play(setup, &mut next, mover, played);
-                    graph.targets.push(number_of(next, mover.other(), &mut waiting, graph.movers.len()));
+                    graph.targets.push(number_of(&next, mover.other(), &mut waiting, graph.movers.len()));
                     first_moves.extend(graph.ends.is_empty().then_some(played));
-                    if graph.movers.len() + waiting.len() > most_states || graph.targets.len() > effort.most_moves() {
+                    if graph.movers.len() + waiting.len() > most_states || graph.targets.len() > most_moves {
                         return Err(effort.too_large());
                     }
                 }

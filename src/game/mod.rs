@@ -11,6 +11,7 @@ mod moves;
 mod outcome;
 mod rules;
 mod solution;
+mod state_table;
 mod sweep;
 
 pub(crate) use board::{Appraisal, Board, Options, Reason};
@@ -25,4 +26,5 @@ pub(crate) use outcome::{Ending, Outcome, Player, Value, Verdict};
 pub(crate) use rules::{Rules, Setup};
 pub use solution::Solution;
 pub(crate) use solution::{Detail, Grundy};
+pub(crate) use state_table::StateKey;
 pub(crate) use sweep::{Row, Sweeper, sweep};

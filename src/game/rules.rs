@@ -3,7 +3,7 @@
 use std::hash::Hash;
 use std::sync::Arc;
 
-use super::{Appraisal, Ending, GameInfo, Look, Move, MoveRange, Player};
+use super::{Appraisal, Ending, GameInfo, Look, Move, MoveRange, Player, StateKey};
 use crate::Error;
 use crate::position::Position;
 use crate::tree::{NodeId, Rooted};
@@ -51,8 +51,8 @@ pub(crate) trait Rules: Sync + 'static {
     }
 
     /// What the search knows a state by. States that play out alike may share it, which keeps them few and small.
-    fn essence(&self, _setup: &Setup, state: &Self::State) -> impl Hash + Eq + use<Self> {
-        state.clone()
+    fn write_key(&self, _setup: &Setup, state: &Self::State, key: &mut StateKey) {
+        state.hash(key);
     }
 
     /// The outcome and the best moves by theory. `None` leaves them to the search.

@@ -50,6 +50,20 @@ impl Row<'_> {
         }
     }
 
+    /// A bit for each of `nodes` roots, in name order, set where the second player wins.
+    pub(crate) fn losing_bits(&self, nodes: usize) -> Vec<u64> {
+        let packed = |bits: u64, is_set: bool| bits << 1 | u64::from(is_set);
+        let Self::Placed { place_of, values } = self else {
+            let loses = |root: usize| self.verdict(NodeId::new(root)) == Some(Verdict::SECOND);
+            let word = |start: usize| (start..nodes.min(start + 64)).map(loses).rfold(0, packed);
+            return (0..nodes).step_by(64).map(word).collect();
+        };
+        // They are looked up at random, and as bytes far more of them stay in the cache.
+        let losing: Vec<bool> = values.iter().map(|&value| value == 0).collect();
+        let loses = |&place: &u32| losing.get(place as usize).copied().unwrap_or(true);
+        place_of.chunks(64).map(|places| places.iter().map(loses).rfold(0, packed)).collect()
+    }
+
     pub(crate) fn winning_roots(&self) -> usize {
         match self {
             Self::Placed { values, .. } => count_winning(values),
@@ -64,7 +78,13 @@ impl Row<'_> {
 
 /// Solves one position for one value after another, keeping what they share.
 pub(crate) trait Sweeper: Send {
-    fn row(&mut self, number: Amount) -> Row<'_>;
+    /// How many values take hardly longer together than one does.
+    fn batch_size(&self) -> usize {
+        1
+    }
+
+    /// `numbers` rise, and are visited in order.
+    fn rows(&mut self, numbers: &[Amount], visit: &mut dyn FnMut(Amount, &Row<'_>));
 }
 
 struct Afresh<'a> {
@@ -72,13 +92,14 @@ struct Afresh<'a> {
     position: &'a Position,
     field: FieldName,
     effort: &'a Effort,
-    solution: Option<Solution>,
 }
 
 impl Sweeper for Afresh<'_> {
-    fn row(&mut self, number: Amount) -> Row<'_> {
-        let position = self.position.clone().with_number(self.field, number);
-        Row::Solved(self.solution.insert(self.game.solve(&position, self.effort)))
+    fn rows(&mut self, numbers: &[Amount], visit: &mut dyn FnMut(Amount, &Row<'_>)) {
+        for &number in numbers {
+            let position = self.position.clone().with_number(self.field, number);
+            visit(number, &Row::Solved(&self.game.solve(&position, self.effort)));
+        }
     }
 }
 
@@ -94,10 +115,12 @@ pub(crate) fn sweep<T: Send, E>(
     let mut numbers = numbers.step_by(stride);
     let sweeper = |_| {
         let own = (effort.method == Method::Fastest).then(|| (game.info().sweeper)(position, field)).flatten();
-        own.unwrap_or_else(|| Box::new(Afresh { game, position, field, effort, solution: None }))
+        own.unwrap_or_else(|| Box::new(Afresh { game, position, field, effort }))
     };
-    let mut sweepers: Vec<_> = numbers.clone().take(rayon::current_num_threads()).map(sweeper).collect();
-    let mut rows_each = 1;
+    let threads = numbers.clone().take(rayon::current_num_threads()).count();
+    let mut sweepers: Vec<_> = (0..threads).map(sweeper).collect();
+    let least_rows = sweepers.first().map_or(1, |sweeper| sweeper.batch_size());
+    let mut rows_each = least_rows;
     loop {
         let batch: Vec<Amount> = numbers.by_ref().take(rows_each * sweepers.len()).collect();
         if batch.is_empty() {
@@ -105,10 +128,13 @@ pub(crate) fn sweep<T: Send, E>(
         }
         let started = Instant::now();
         let parts = sweepers.par_iter_mut().zip(batch.par_chunks(rows_each));
-        let digests: Vec<Vec<T>> = parts
-            .map(|(sweeper, part)| part.iter().map(|&number| digest(number, &sweeper.row(number))).collect())
-            .collect();
-        rows_each = if started.elapsed() < BATCH_TIME { 2 * rows_each } else { rows_each.div_ceil(2) };
+        let digest_part = |(sweeper, part): (&mut Box<dyn Sweeper + '_>, &[Amount])| {
+            let mut digests = Vec::new();
+            sweeper.rows(part, &mut |number, row| digests.push(digest(number, row)));
+            digests
+        };
+        let digests: Vec<Vec<T>> = parts.map(digest_part).collect();
+        rows_each = if started.elapsed() < BATCH_TIME { 2 * rows_each } else { least_rows.max(rows_each / 2) };
         digests.into_iter().flatten().try_for_each(&mut accept)?;
     }
 }

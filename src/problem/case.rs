@@ -183,6 +183,17 @@ impl Case {
         board
     }
 
+    /// A copy and its board that can be drawn, and tell nothing of who wins or why.
+    pub(crate) fn without_answers(&self) -> (Self, Board) {
+        let hidden = self.unsolved(Error::new("the answers are hidden"));
+        let mut board = hidden.board_or_fields(Setup::new(&self.position));
+        board.look.steps = None;
+        if board.look.labels_are_answers {
+            board.look.node_labels = Labels::default();
+        }
+        (hidden, board)
+    }
+
     /// The solution, if it takes no work.
     pub(crate) fn solved(&self) -> Option<&Solution> {
         self.solution.get()

@@ -1,14 +1,12 @@
 //! Apples that fall towards the leaves, and are eaten there. It is staircase Nim if all leaves share a parity.
 
-use std::hash::Hash;
-
 use rustc_hash::FxHashMap;
 
 use super::piles::{self, Piles};
 use crate::Error;
 use crate::game::{
-    Appraisal, Effort, Engine, GameInfo, Look, Move, MoveRange, Outcome, Player, Reason, Rules, Setup, Solver, Steps,
-    Value,
+    Appraisal, Effort, Engine, GameInfo, Look, Move, MoveRange, Outcome, Player, Reason, Rules, Setup, Solver,
+    StateKey, Steps, Value,
 };
 use crate::position::{FieldInfo, Position};
 use crate::tree::{NodeId, Random, Rooted};
@@ -47,17 +45,17 @@ impl Rules for Apples {
         piles::carry(piles, played);
     }
 
-    fn essence(&self, _: &Setup, piles: &Piles) -> impl Hash + Eq + use<> {
-        piles::packed(piles.iter().copied())
+    fn write_key(&self, _: &Setup, piles: &Piles, key: &mut StateKey) {
+        piles::write_key(piles.iter().copied(), key);
     }
 
     fn appraise(&self, setup: &Setup, piles: &Piles, mover: Player) -> Option<Appraisal> {
         let rooted = &setup.rooted;
-        let live = || live_nodes(rooted);
+        let live = live_nodes(&setup.position)?;
         let rule = "Only piles an even number of levels above the leaves count: what arrives there can be passed on.";
-        let (value, reason) = Reason::of_xor(rule, live()?.map(|node| (node, piles[node])));
+        let (value, reason) = Reason::of_xor(rule, live.iter().map(|&node| (node, piles[node])));
         let mut best = Vec::new();
-        for node in live()? {
+        for node in live {
             let surplus = piles[node] - (piles[node] ^ value);
             best.extend(targets(rooted, node).filter(|_| surplus > 0).map(|to| Move::Carry {
                 from: node,
@@ -71,7 +69,8 @@ impl Rules for Apples {
     }
 
     fn look(&self, setup: &Setup, piles: &Piles) -> Look {
-        let steps = leaf_parity(&setup.rooted).map(|parity| Steps { height: 1, counting: parity as usize });
+        let steps =
+            parities(&setup.position).map(|(_, are_leaves_odd)| Steps { height: 1, counting: are_leaves_odd.into() });
         Look { steps, ..piles::look(piles) }
     }
 
@@ -86,30 +85,41 @@ fn targets(rooted: &Rooted, node: NodeId) -> impl Iterator<Item = Option<NodeId>
     children.iter().copied().map(Some).chain(children.is_empty().then_some(None))
 }
 
-/// `None` unless the depths of all leaves have the same.
-fn leaf_parity(rooted: &Rooted) -> Option<u32> {
-    let mut parities =
-        rooted.order().iter().filter(|&&node| rooted.children(node).is_empty()).map(|&leaf| rooted.depth(leaf) % 2);
-    parities.next().filter(|&first| parities.all(|parity| parity == first))
+/// Whether each node is at an odd depth, and whether the leaves are. `None` unless all of those are alike.
+fn parities(position: &Position) -> Option<(Vec<bool>, bool)> {
+    let tree = &position.tree;
+    let mut is_odd = vec![false; tree.node_count()];
+    let mut is_leaf = vec![true; tree.node_count()];
+    for &[node, parent] in tree.peeled().iter().rev() {
+        is_odd[node] = !is_odd[parent];
+    }
+    for (node, parent) in tree.nodes().zip(tree.parents(position.root)) {
+        is_leaf[parent] &= parent == node;
+    }
+    let is_root_odd = is_odd[position.root];
+    is_odd.iter_mut().for_each(|is_odd| *is_odd ^= is_root_odd);
+    let has_leaves = [false, true].map(|parity| {
+        is_odd.iter().zip(&is_leaf).fold(false, |has, (&is_odd, &is_leaf)| has | (is_leaf & (is_odd == parity)))
+    });
+    (has_leaves[0] != has_leaves[1]).then_some((is_odd, has_leaves[1]))
 }
 
 /// Those whose piles count, in name order.
-fn live_nodes(rooted: &Rooted) -> Option<impl Iterator<Item = NodeId>> {
-    let parity = leaf_parity(rooted)?;
-    Some((0..rooted.order().len()).map(NodeId::new).filter(move |&node| rooted.depth(node) % 2 == parity))
+fn live_nodes(position: &Position) -> Option<Vec<NodeId>> {
+    let (is_odd, are_leaves_odd) = parities(position)?;
+    Some(position.tree.nodes().filter(|&node| is_odd[node] == are_leaves_odd).collect())
 }
 
 /// With leaves of both parities there is no formula. A short search keeps small trees solved while they are drawn.
 fn solve(position: &Position) -> Result<Outcome, Error> {
-    let rooted = Rooted::new(&position.tree, position.root);
-    let Some(live) = live_nodes(&rooted) else {
+    let Some(live) = live_nodes(position) else {
         let short = Effort { max_states: 200_000 / position.tree.node_count(), ..Effort::default() };
         let cause = "its leaves are at both even and odd depths, where only search can tell, and it is too large for a short one";
         return Apples
             .search(position, &short)
             .map_err(|error| Error::new(cause).with_flag_advice("--search tries a long one.").of_kind(error.kind()));
     };
-    let value = live.fold(0, |value, node| value ^ position.piles()[node]);
+    let value = live.into_iter().fold(0, |value, node| value ^ position.piles()[node]);
     Ok(Outcome::of_value(Value::Grundy(value.into()), Player::First))
 }
 
@@ -118,24 +128,26 @@ fn solve(position: &Position) -> Result<Outcome, Error> {
 /// # Complexity
 /// O(n).
 pub(crate) fn losing_exchanges(position: &Position) -> Option<u64> {
-    let rooted = Rooted::new(&position.tree, position.root);
-    let parity = leaf_parity(&rooted)?;
+    let (is_odd, are_leaves_odd) = parities(position)?;
     let piles = position.piles();
+    let piles_where =
+        |parity: bool| piles.iter().zip(&is_odd).filter(move |(_, is_odd)| **is_odd == parity).map(|(&pile, _)| pile);
     let mut live: FxHashMap<u64, u64> = FxHashMap::default();
+    live.reserve(piles_where(are_leaves_odd).count());
     let mut value = 0;
-    for node in live_nodes(&rooted)? {
-        *live.entry(piles[node]).or_default() += 1;
-        value ^= piles[node];
+    for pile in piles_where(are_leaves_odd) {
+        *live.entry(pile).or_default() += 1;
+        value ^= pile;
     }
-    let idle = position.tree.nodes().filter(|&node| rooted.depth(node) % 2 != parity);
-    let across: u64 = idle.clone().filter_map(|node| live.get(&(piles[node] ^ value))).sum();
+    let idle = piles_where(!are_leaves_odd);
+    let across: u64 = idle.clone().filter_map(|pile| live.get(&(pile ^ value))).sum();
     let pairs = |count: usize| (count * count.saturating_sub(1) / 2) as u64;
     let idle = idle.count();
     Some(across + if value == 0 { pairs(idle) + pairs(piles.len() - idle) } else { 0 })
 }
 
 pub(crate) fn objection(position: &Position) -> Option<&'static str> {
-    let is_mixed = leaf_parity(&Rooted::new(&position.tree, position.root)).is_none();
+    let is_mixed = parities(position).is_none();
     is_mixed.then_some("The judge's leaves are all at even depths, or all at odd ones.")
 }
 
@@ -156,7 +168,7 @@ pub(crate) fn repair(position: Position, _: &mut Random) -> Result<Position, Err
 /// Names are shuffled too, since the judge does not promise that a parent comes first.
 pub(crate) fn sharpen(position: Position, random: &mut Random) -> Result<Position, Error> {
     let rooted = Rooted::new(&position.tree, position.root);
-    let live: Vec<NodeId> = live_nodes(&rooted).into_iter().flatten().collect();
+    let live = live_nodes(&position).unwrap_or_default();
     let mut piles = position.piles().to_vec();
     let value = live.iter().fold(0, |value, &node| value ^ piles[node]);
     if let Some(&node) = live.iter().find(|&&node| (1..=10_000_000).contains(&(piles[node] ^ value))) {

@@ -1,11 +1,11 @@
 //! Coins that climb one at a time, any distance. Each is a Nim heap of its depth.
 
-use std::hash::Hash;
-
 use super::piles::{self, Piles};
-use super::staircase::passes::xor_of_distances;
+use super::staircase::every_root::xor_of_distances;
 use crate::Error;
-use crate::game::{Aim, Appraisal, GameInfo, Look, Move, MoveRange, Player, Reason, Rules, Setup, Solution, Solver};
+use crate::game::{
+    Aim, Appraisal, GameInfo, Look, Move, MoveRange, Player, Reason, Rules, Setup, Solution, Solver, StateKey,
+};
 use crate::position::{Amount, FieldInfo, Position};
 use crate::tree::NodeId;
 
@@ -45,8 +45,8 @@ impl Rules for ClimbingCoins {
         climbs(setup, piles, node).collect()
     }
 
-    fn essence(&self, setup: &Setup, piles: &Piles) -> impl Hash + Eq + use<> {
-        piles::packed(setup.rooted.upward().map(|[node, _]| piles[node]))
+    fn write_key(&self, setup: &Setup, piles: &Piles, key: &mut StateKey) {
+        piles::write_key(setup.rooted.upward().map(|[node, _]| piles[node]), key);
     }
 
     fn appraise(&self, setup: &Setup, piles: &Piles, mover: Player) -> Option<Appraisal> {

@@ -7,8 +7,9 @@ use crate::tree::{NodeId, Rooted};
 
 /// Marks `top` and its subtree as gone. What was gone already costs nothing.
 pub(super) fn cut_off(rooted: &Rooted, gone: &mut [bool], top: NodeId) {
-    let mut falling = vec![top];
-    while let Some(node) = falling.pop() {
+    // A leaf, the commonest cut, needs no memory for a stack.
+    let (mut first, mut falling) = (Some(top), Vec::new());
+    while let Some(node) = first.take().or_else(|| falling.pop()) {
         gone[node] = true;
         falling.extend(rooted.children(node).iter().filter(|child| !gone[child.index()]));
     }

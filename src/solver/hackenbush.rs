@@ -4,7 +4,7 @@ use super::cutting::{cut_off, lowest, standing, without_gone};
 use crate::Error;
 use crate::game::{
     Aim, Appraisal, GameInfo, Grundy, Labels, Look, Move, MoveRange, Player, Reach, Reason, Rules, Setup, Solution,
-    Solver,
+    Solver, StateKey,
 };
 use crate::position::{Amount, Position};
 use crate::tree::{Edge, NodeId, Rooted, Tree};
@@ -53,6 +53,10 @@ impl Rules for Hackenbush {
         if let Move::At(top) = played {
             cut_off(&setup.rooted, gone, top);
         }
+    }
+
+    fn write_key(&self, _: &Setup, gone: &Vec<bool>, key: &mut StateKey) {
+        key.write_flags(gone);
     }
 
     fn appraise(&self, setup: &Setup, gone: &Vec<bool>, mover: Player) -> Option<Appraisal> {

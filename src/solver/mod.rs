@@ -19,3 +19,4 @@ pub(crate) mod tag;
 mod tests;
 pub(crate) mod thick_edges;
 pub(crate) mod walk;
+mod xor_set;

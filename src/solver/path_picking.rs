@@ -1,6 +1,9 @@
 //! A pick blackens a node with all above it, and leaves the subtrees beside that path as games of their own.
 
+use std::collections::VecDeque;
+
 use super::halves::{Half, two_halves};
+use super::xor_set::XorSet;
 use crate::Error;
 use crate::game::{
     Appraisal, GameInfo, Labels, Look, Move, MoveRange, Outcome, Player, Reason, Role, Rules, Setup, Solver, Value,
@@ -117,23 +120,25 @@ impl Values {
     /// Each subtree hands up the set of values that one move in it can leave, and its own value is their mex.
     ///
     /// # Complexity
-    /// O(n log n): a merge pays for each step by using up a piece of a set.
+    /// O(n log n): no value is above the size of its subtree, and the smaller set is merged into the larger.
     fn new(rooted: &Rooted, colours: &[u64]) -> Self {
         let mut values = Self { subtrees: vec![0; colours.len()], below: vec![0; colours.len()] };
-        let mut sets = Sets::new(colours.len());
-        // What a node's children can leave, each as a change to `below`.
-        let mut changes = vec![EMPTY; colours.len()];
+        // For each parent whose turn is to come, what its children can leave, each as a change to `below`.
+        let mut changes: VecDeque<(NodeId, XorSet)> = VecDeque::new();
         for &node in rooted.order().iter().rev() {
-            let mut options = changes[node];
+            let mut options =
+                changes.pop_front_if(|(parent, _)| *parent == node).map(|(_, set)| set).unwrap_or_default();
             if colours[node] != BLACK {
-                options = sets.with_zero(options, sets.height);
+                options.insert(0);
             }
-            sets.xor(options, values.below[node]);
-            values.subtrees[node] = sets.mex(options);
-            if let Some(parent) = rooted.parent(node) {
-                values.below[parent] ^= values.subtrees[node];
-                sets.xor(options, values.subtrees[node]);
-                changes[parent] = sets.merge(changes[parent], options, sets.height);
+            options.xor(values.below[node]);
+            values.subtrees[node] = options.mex();
+            let Some(parent) = rooted.parent(node) else { break };
+            values.below[parent] ^= values.subtrees[node];
+            options.xor(values.subtrees[node]);
+            match changes.back_mut().filter(|(last, _)| *last == parent) {
+                Some((_, of_siblings)) => of_siblings.merge(options),
+                None => changes.push_back((parent, options)),
             }
         }
         values
@@ -145,113 +150,5 @@ impl Values {
             left[node] ^= left[parent] ^ self.subtrees[node];
         }
         (0..colours.len()).map(NodeId::new).filter(|&node| colours[node] != BLACK && left[node] == 0).collect()
-    }
-}
-
-/// An index into [`Sets::pieces`].
-type Set = u32;
-
-const EMPTY: Set = 0;
-/// The lowest bits of a member are its place in one word.
-const WORD_BITS: u32 = 6;
-
-/// A node of a binary trie, high bit first.
-#[derive(Clone, Copy, Default)]
-struct Piece {
-    halves: [Set; 2],
-    /// At the bottom, a bit for each member. Higher up, all ones if both halves are full.
-    members: u64,
-    /// Still to be xored into every member.
-    pending: u32,
-}
-
-/// Sets of small numbers that can be merged, xored with a number, and asked for their mex.
-struct Sets {
-    pieces: Vec<Piece>,
-    /// Used up by merges, and free to serve again.
-    spare: Vec<Set>,
-    /// The levels above the words.
-    height: u32,
-}
-
-impl Sets {
-    /// No value is above the number of nodes.
-    fn new(nodes: usize) -> Self {
-        Self {
-            pieces: vec![Piece::default()],
-            spare: Vec::new(),
-            height: (nodes.ilog2() + 1).saturating_sub(WORD_BITS),
-        }
-    }
-
-    fn xor(&mut self, set: Set, value: u32) {
-        self.pieces[set as usize].pending ^= value;
-    }
-
-    /// Applies what is pending at one level, and hands the rest down.
-    fn settled(&mut self, set: Set, height: u32) -> Piece {
-        let piece = &mut self.pieces[set as usize];
-        let pending = std::mem::take(&mut piece.pending);
-        if height == 0 {
-            for bit in (0..WORD_BITS).filter(|bit| pending >> bit & 1 == 1) {
-                let lower = u64::MAX / ((1 << (1 << bit)) + 1);
-                piece.members = (piece.members & lower) << (1 << bit) | (piece.members >> (1 << bit)) & lower;
-            }
-            return *piece;
-        }
-        piece.halves.rotate_left((pending >> (WORD_BITS + height - 1) & 1) as usize);
-        let piece = *piece;
-        piece.halves.into_iter().for_each(|half| self.xor(half, pending));
-        piece
-    }
-
-    fn is_full(&self, set: Set) -> bool {
-        self.pieces[set as usize].members == u64::MAX
-    }
-
-    fn set_halves(&mut self, set: Set, halves: [Set; 2]) {
-        let members = if halves.into_iter().all(|half| self.is_full(half)) { u64::MAX } else { 0 };
-        self.pieces[set as usize] = Piece { halves, members, pending: 0 };
-    }
-
-    fn with_zero(&mut self, mut set: Set, height: u32) -> Set {
-        if set == EMPTY {
-            set = self.spare.pop().unwrap_or(self.pieces.len() as Set);
-            self.pieces.resize(self.pieces.len().max(set as usize + 1), Piece::default());
-            self.pieces[set as usize] = Piece::default();
-        }
-        let [low, high] = self.settled(set, height).halves;
-        if height == 0 {
-            self.pieces[set as usize].members |= 1;
-        } else {
-            let low = self.with_zero(low, height - 1);
-            self.set_halves(set, [low, high]);
-        }
-        set
-    }
-
-    fn merge(&mut self, kept: Set, used_up: Set, height: u32) -> Set {
-        if kept == EMPTY || used_up == EMPTY {
-            return kept.max(used_up);
-        }
-        let [ours, theirs] = [kept, used_up].map(|set| self.settled(set, height));
-        self.spare.push(used_up);
-        if height == 0 {
-            self.pieces[kept as usize].members |= theirs.members;
-        } else {
-            let halves = [0, 1].map(|half| self.merge(ours.halves[half], theirs.halves[half], height - 1));
-            self.set_halves(kept, halves);
-        }
-        kept
-    }
-
-    fn mex(&mut self, mut set: Set) -> u32 {
-        let mut mex = 0;
-        for height in (1..=self.height).rev() {
-            let [low, high] = self.settled(set, height).halves;
-            mex |= u32::from(self.is_full(low)) << (WORD_BITS + height - 1);
-            set = if self.is_full(low) { high } else { low };
-        }
-        mex + self.settled(set, 0).members.trailing_ones()
     }
 }

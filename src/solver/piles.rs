@@ -1,9 +1,10 @@
 //! What the games share whose state is a pile on each node.
 
+use std::hash::Hasher;
 use std::sync::Arc;
 
 use crate::Error;
-use crate::game::{Labels, Look, Move};
+use crate::game::{Labels, Look, Move, StateKey};
 use crate::position::{Amount, PILE, Position};
 use crate::tree::NodeId;
 
@@ -25,16 +26,14 @@ pub(super) fn carry(piles: &mut Piles, played: Move) {
 }
 
 /// A byte for each small pile, for the search to know a state by.
-pub(super) fn packed(piles: impl Iterator<Item = Amount>) -> Box<[u8]> {
-    let mut bytes = Vec::with_capacity(piles.size_hint().0);
+pub(super) fn write_key(piles: impl Iterator<Item = Amount>, key: &mut StateKey) {
     for mut pile in piles {
         while pile >= 128 {
-            bytes.push(pile as u8 | 128);
+            key.write_u8(pile as u8 | 128);
             pile >>= 7;
         }
-        bytes.push(pile as u8);
+        key.write_u8(pile as u8);
     }
-    bytes.into()
 }
 
 pub(super) fn look(piles: &Piles) -> Look {

@@ -7,7 +7,7 @@ use super::halves::{Half, two_halves};
 use crate::Error;
 use crate::game::{
     Appraisal, Dyadic, GameInfo, Labels, Look, Move, MoveRange, Outcome, Player, Reach, Reason, Role, Rules, Scoring,
-    Setup, Solver, Value,
+    Setup, Solver, StateKey, Value,
 };
 use crate::position::{FieldInfo, FieldName, Place, Position};
 use crate::tree::{NodeId, Random, Rooted};
@@ -60,6 +60,10 @@ impl Rules for RedBlue {
         if let Move::At(top) = played {
             cut_off(&setup.rooted, gone, top);
         }
+    }
+
+    fn write_key(&self, _: &Setup, gone: &Vec<bool>, key: &mut StateKey) {
+        key.write_flags(gone);
     }
 
     fn appraise(&self, setup: &Setup, gone: &Vec<bool>, mover: Player) -> Option<Appraisal> {

@@ -3,6 +3,7 @@
 use crate::Error;
 use crate::game::{
     Appraisal, GameInfo, Grundy, Look, Move, MoveRange, Player, Reason, RootRole, Rules, Setup, Solution, Solver,
+    StateKey,
 };
 use crate::position::Position;
 use crate::tree::NodeId;
@@ -44,6 +45,10 @@ impl Rules for Shrinking {
         let towards = setup.position.tree.parents(chosen);
         let before = std::mem::replace(empty, vec![true; towards.len()]);
         setup.nodes().filter(|&node| !before[node] && node != chosen).for_each(|node| empty[towards[node]] = false);
+    }
+
+    fn write_key(&self, _: &Setup, state: &Vec<bool>, key: &mut StateKey) {
+        key.write_flags(state);
     }
 
     fn appraise(&self, setup: &Setup, empty: &Vec<bool>, mover: Player) -> Option<Appraisal> {

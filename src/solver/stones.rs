@@ -7,7 +7,7 @@ use super::piles::{self, Piles};
 use crate::Error;
 use crate::game::{
     Appraisal, GameInfo, Look, Move, MoveRange, Outcome, Player, Reason, RootRole, Rules, Scoring, Setup, Solution,
-    Solver, Token,
+    Solver, StateKey, Token,
 };
 use crate::position::{FieldInfo, Position};
 use crate::tree::{NodeId, Random, Tree};
@@ -48,8 +48,9 @@ impl Rules for Stones {
         *piece = played.target().unwrap_or(*piece);
     }
 
-    fn essence(&self, _: &Setup, (piece, piles): &Self::State) -> impl Hash + Eq + use<> {
-        (*piece, piles::packed(piles.iter().copied()))
+    fn write_key(&self, _: &Setup, (piece, piles): &Self::State, key: &mut StateKey) {
+        piece.hash(key);
+        piles::write_key(piles.iter().copied(), key);
     }
 
     fn appraise(&self, setup: &Setup, &(from, ref piles): &Self::State, mover: Player) -> Option<Appraisal> {

@@ -3,6 +3,7 @@
 use std::f64::consts::TAU;
 use std::ops::Range;
 
+use super::rooted::Levels;
 use super::{NodeId, Rooted};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -40,23 +41,15 @@ impl Drawing {
     /// The descendants of `folded` nodes are left out.
     pub(crate) fn new(rooted: &Rooted, arrangement: Arrangement, folded: &[NodeId]) -> Self {
         let count = rooted.order().len();
-        let mut is_folded = vec![false; count];
-        folded.iter().for_each(|&node| is_folded[node] = true);
-        let (mut nodes, mut parent, mut level_start) = (vec![rooted.root()], vec![0], vec![0]);
+        let Levels { nodes, parent, starts: level_start } = if folded.is_empty() {
+            rooted.levels().clone()
+        } else {
+            let mut is_folded = vec![false; count];
+            folded.iter().for_each(|&node| is_folded[node] = true);
+            rooted.levels_without(rooted.root(), |node| is_folded[node])
+        };
         let mut slot = vec![NONE; count];
-        let mut level = 0..1;
-        while !level.is_empty() {
-            level_start.push(level.end as u32);
-            for index in level.clone() {
-                let node = nodes[index];
-                slot[node] = index as u32;
-                if !is_folded[node] {
-                    nodes.extend_from_slice(rooted.children(node));
-                    parent.resize(nodes.len(), index as u32);
-                }
-            }
-            level = level.end..nodes.len();
-        }
+        nodes.iter().zip(0..).for_each(|(&node, index)| slot[node] = index);
         let along = match arrangement {
             Arrangement::Layers => tidy_columns(&parent),
             Arrangement::Radial => wedge_angles(&parent),

@@ -56,6 +56,8 @@ pub struct Window {
     /// For how many frames keys have waited with no work running.
     idle_frames: u32,
     keyboard: egui::plugin::TypedPluginHandle<Keyboard>,
+    /// The zoom that was last chosen for the window's size. The user's own holds until that changes.
+    fitted_zoom: f32,
 }
 
 /// The window closes only once what was typed has been handed in, and all of it is saved.
@@ -75,7 +77,7 @@ impl Window {
     pub fn new(creation: &eframe::CreationContext<'_>, archive: &Path) -> Self {
         Self::launch(
             &creation.egui_ctx,
-            Launch { archive: archive.to_owned(), offers_examples: false, preferences: None },
+            Launch { archive: archive.to_owned(), offers_examples: false, preferences: None, log: None },
         )
     }
 
@@ -96,6 +98,7 @@ impl Window {
             branches_seen: 0,
             idle_frames: 0,
             keyboard: ctx.plugin(),
+            fitted_zoom: 1.0,
         }
     }
 
@@ -106,6 +109,15 @@ impl Window {
         let mut actions = cx.actions;
         actions.sort_by_key(|action| !matches!(action, Action::Edit(_) | Action::Rules(RulesAction::Set(_))));
         actions.into_iter().for_each(|action| self.bench.apply(action));
+    }
+
+    /// On a 4K screen that the system does not scale, all would be tiny and far apart.
+    fn zoom_to_suit(&mut self, ctx: &egui::Context) {
+        let screens = (ctx.content_rect().size() * ctx.zoom_factor() / egui::vec2(1900.0, 1000.0)).min_elem();
+        let zoom = ((2.0 * screens).floor() / 2.0).max(1.0);
+        if std::mem::replace(&mut self.fitted_zoom, zoom) != zoom {
+            ctx.set_zoom_factor(zoom);
+        }
     }
 
     /// Says what keys the next frame can take.
@@ -179,6 +191,11 @@ impl eframe::App for Window {
         }
     }
 
+    /// On macOS, Cmd+Q and the Dock quit without asking to close. eframe then calls this, and drops the window.
+    fn on_exit(&mut self, _: Option<&eframe::glow::Context>) {
+        self.act(Views::hand_in_texts);
+    }
+
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         match self.bench.preferences.theme {
             ThemeChoice::System => {}
@@ -187,5 +204,6 @@ impl eframe::App for Window {
         }
         self.act(|views, cx| views.show(ui, cx));
         self.ready_keyboard(ui);
+        self.zoom_to_suit(ui);
     }
 }

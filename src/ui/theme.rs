@@ -111,11 +111,6 @@ impl Palette {
     pub(super) fn ink_on(&self, fill: Color32) -> Color32 {
         if fill.intensity() > 0.45 { LIGHT.text } else { DARK.text }
     }
-
-    /// For a spot that holds roots of both winners. It is never close to either's own colour.
-    pub(super) fn mixed(&self, losing_share: f32) -> Color32 {
-        self.tint(rgb(0x8f7fe0).lerp_to_gamma(rgb(0xe08a8a), losing_share), 0.85)
-    }
 }
 
 pub(super) fn regular(size: f32) -> FontId {

@@ -65,7 +65,7 @@ pub(crate) enum Action {
     CloseIntake,
     Write(Output, PathBuf),
     Archive(ArchiveAction),
-    HideAnswers(bool),
+    ToggleAnswers,
     SetPreferences(Preferences),
     Cancel(Progress),
     Complain(Error),
@@ -204,14 +204,14 @@ impl Workbench {
             }
             Action::Write(output, path) => self.write(output, path),
             Action::Archive(action) => self.worker.ask(move |worker| action.run(worker)),
-            Action::HideAnswers(hides) => self.hides_answers = hides,
+            Action::ToggleAnswers => self.toggle_answers(),
             Action::SetPreferences(preferences) => self.set_preferences(preferences),
             Action::Cancel(progress) => progress.cancel(),
             Action::Complain(error) => self.notice = Some(Notice::error(&error)),
             Action::DismissNotice => self.notice = None,
             Action::DismissBranches => self.branched.clear(),
         }
-        // Even if the worker is done already, its events comes only with the next update.
+        // Even if the worker is done already, its events come only with the next update.
         self.is_saved = false;
         self.jobs.wake();
     }

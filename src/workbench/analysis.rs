@@ -1,12 +1,14 @@
 //! A case with all that the window says about it.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use crate::error::ErrorKind;
 use crate::game::{Board, Detail, Effort, Setup};
 use crate::progress::Progress;
-use crate::tree::{Name, NodeId, Rooted};
+use crate::tree::{Arrangement, Drawing, Name, NodeId, Rooted};
 use crate::{Case, Error};
+
+const LAID_OUT_EARLY_FROM: usize = 200_000;
 
 pub(crate) struct Analysis {
     /// Asking for its solution takes no work.
@@ -22,6 +24,8 @@ pub(crate) struct Analysis {
     pub(crate) scores: Option<[i64; 2]>,
     /// It can be drawn, but its search is still running.
     pub(crate) is_pending: bool,
+    /// In layers, with nothing folded. For a large tree it is made beside the board, on another core.
+    layers: Arc<OnceLock<Arc<Drawing>>>,
 }
 
 impl Analysis {
@@ -43,7 +47,7 @@ impl Analysis {
         if case.solved().is_none() && own.solution().fault().is_none_or(Error::is_lasting) {
             case.adopt_solution(own.solution().clone());
         }
-        Self::of(own, setup, answer)
+        Self::of(own, setup, answer, earlier)
     }
 
     /// All that takes no long search.
@@ -52,10 +56,18 @@ impl Analysis {
             return Self::new(case, earlier, &Progress::default());
         }
         let cause = Error::new("it is being solved");
-        Self { is_pending: true, ..Self::of(case.unsolved(cause.clone()), setup(&case, earlier), Err(cause)) }
+        Self { is_pending: true, ..Self::of(case.unsolved(cause.clone()), setup(&case, earlier), Err(cause), earlier) }
     }
 
-    fn of(case: Case, setup: Setup, answer: Result<String, Error>) -> Self {
+    fn of(case: Case, setup: Setup, answer: Result<String, Error>, earlier: Option<&Self>) -> Self {
+        let rooted = setup.rooted.clone();
+        let same_rooting = earlier.filter(|earlier| Arc::ptr_eq(earlier.rooted(), &rooted));
+        let layers = same_rooting.map_or_else(Arc::default, |earlier| earlier.layers.clone());
+        let board = if case.nodes() < LAID_OUT_EARLY_FROM {
+            case.board_or_fields(setup)
+        } else {
+            rayon::join(|| case.board_or_fields(setup), || laid_out(&layers, &rooted)).0
+        };
         let scores = match &case.solution().detail {
             Detail::Scores(scores) => scores.iter().min().zip(scores.iter().max()).map(|(&least, &most)| [least, most]),
             _ => None,
@@ -71,7 +83,8 @@ impl Analysis {
                 .map(line_ends)
                 .filter(|ends| ends.len() == queries)
                 .unwrap_or_default(),
-            board: case.board_or_fields(setup),
+            board,
+            layers,
             answer,
             frame_notes: case.frame_notes(),
             weakness: case.weakness(),
@@ -94,6 +107,10 @@ impl Analysis {
         self.answer.as_ref().ok()?.get(start..*self.query_ends.get(index)?)
     }
 
+    pub(super) fn layers(&self) -> Arc<Drawing> {
+        laid_out(&self.layers, self.rooted())
+    }
+
     pub(crate) fn rooted(&self) -> &Arc<Rooted> {
         &self.board.setup.rooted
     }
@@ -105,6 +122,10 @@ impl Analysis {
     pub(crate) fn name(&self, node: NodeId) -> Name {
         self.case.position.tree.name(node)
     }
+}
+
+fn laid_out(layers: &OnceLock<Arc<Drawing>>, rooted: &Rooted) -> Arc<Drawing> {
+    layers.get_or_init(|| Arc::new(Drawing::new(rooted, Arrangement::Layers, &[]))).clone()
 }
 
 fn setup(case: &Case, earlier: Option<&Analysis>) -> Setup {

@@ -107,7 +107,7 @@ impl ImportReport {
         self.verdicts.extend(disputed.map(|imported| format!("{}: {}", imported.title, Imported::OTHER_ANSWER)));
         self.imported.extend(imported);
         self.notes.extend(batch.notes.iter().map(titled));
-        if !batch.experiments.iter().any(crate::Experiment::has_slow_problem) {
+        if !batch.is_handout() && !batch.experiments.iter().any(crate::Experiment::has_slow_problem) {
             self.verdicts.extend(batch.differences()?.iter().map(titled));
         }
         Ok(())
@@ -169,6 +169,7 @@ pub(super) fn import(
                 batch.folder = test.set_name().filter(|_| set.has_folders);
                 report.add(&mut archive, &batch)?;
                 let weaknesses: Option<Vec<String>> = batch.heads()?.iter().map(Case::weakness).collect();
+                let weaknesses = weaknesses.filter(|_| !batch.is_handout());
                 report.verdicts.extend(weaknesses.map(|all| format!("{} is a weak test. {}", batch.title, all[0])));
             }
             Err(error) => report.failures.push((Some(test), error)),

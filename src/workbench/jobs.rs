@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use crate::progress::Progress;
 use crate::{Case, Error};
 
-/// Starts work, and wakes the window when there is events.
+/// Starts work, and wakes the window when it has ended.
 #[derive(Clone)]
 pub(crate) struct Jobs {
     wake: Arc<dyn Fn() + Send + Sync>,
@@ -137,6 +137,9 @@ impl<T> BackgroundRun<T> {
 pub(crate) struct BackgroundCache<K, T> {
     /// What the last finished work was for, and its value unless it panicked.
     done: Option<(K, Option<Arc<T>>)>,
+    /// The one before that, if it is kept.
+    earlier: Option<(K, Option<Arc<T>>)>,
+    keeps_earlier: bool,
     running: Option<(K, Job<(T, Duration)>)>,
     /// The last work took long, so the next is not waited for.
     was_slow: bool,
@@ -144,13 +147,18 @@ pub(crate) struct BackgroundCache<K, T> {
 
 impl<K, T> Default for BackgroundCache<K, T> {
     fn default() -> Self {
-        Self { done: None, running: None, was_slow: false }
+        Self { done: None, earlier: None, keeps_earlier: false, running: None, was_slow: false }
     }
 }
 
 impl<K: PartialEq + Clone + Send + 'static, T: Send + 'static> BackgroundCache<K, T> {
     /// Small work ends within this, and so is drawn in the same frame, with no flicker.
     const PATIENCE: Duration = Duration::from_millis(2);
+
+    /// One that also keeps the value before the last, so that an undo takes no work.
+    pub(crate) fn with_memory() -> Self {
+        Self { keeps_earlier: true, ..Self::default() }
+    }
 
     /// The value for exactly `key`, if it is ready. Otherwise the work is started, or soon will be.
     pub(crate) fn get(&mut self, jobs: &Jobs, key: K, work: impl FnOnce(K) -> T + Send + 'static) -> Option<Arc<T>> {
@@ -171,7 +179,10 @@ impl<K: PartialEq + Clone + Send + 'static, T: Send + 'static> BackgroundCache<K
     }
 
     fn start(&mut self, jobs: &Jobs, key: K, work: impl FnOnce(K, &Progress) -> T + Send + 'static) -> Option<Arc<T>> {
-        if self.running.is_none() && !self.is_for(&key) {
+        if self.running.is_none() && self.earlier.as_ref().is_some_and(|(earlier, _)| *earlier == key) {
+            std::mem::swap(&mut self.done, &mut self.earlier);
+        } else if self.running.is_none() && !self.is_for(&key) {
+            self.earlier = None;
             let own = key.clone();
             let job = jobs.spawn(move |progress| {
                 let started = Instant::now();
@@ -200,6 +211,7 @@ impl<K: PartialEq + Clone + Send + 'static, T: Send + 'static> BackgroundCache<K
     fn collect(&mut self, patience: Duration) {
         if let Some(Poll::Ready(value)) = self.running.as_ref().map(|(_, job)| job.poll(patience)) {
             self.was_slow = value.as_ref().is_some_and(|(_, took)| *took > Self::PATIENCE);
+            self.earlier = self.done.take().filter(|_| self.keeps_earlier);
             self.done = self.running.take().map(|(key, _)| (key, value.map(|(value, _)| Arc::new(value))));
         }
     }

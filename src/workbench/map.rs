@@ -108,6 +108,10 @@ pub(crate) struct Block {
     /// Scores, and roots that are not solved.
     pub(crate) without_verdict: u32,
     pub(crate) differing: u32,
+    /// Whether the second player wins in its first cell, which stands for all where both winners are common.
+    pub(crate) starts_losing: bool,
+    /// Set when few blocks of its line hold both winners. Those are then drawn as the rarer, so that it stands out.
+    pub(crate) rare_winner: Option<Player>,
     /// The largest in its first row. Only for [`Colouring::Value`].
     pub(crate) value: Option<Value>,
 }
@@ -127,8 +131,6 @@ pub(crate) struct Tile {
     pub(crate) blocks: Vec<Block>,
     /// The lowest and the highest of the blocks.
     pub(crate) values: Option<[Value; 2]>,
-    /// Set when few blocks hold both winners. Those are then drawn as the rarer one, so that it stands out.
-    pub(crate) rare_winner: Option<Player>,
 }
 
 impl Tile {
@@ -140,16 +142,18 @@ impl Tile {
             for row in rows.map_while(|row| columns.sweep.row(row)) {
                 line.iter_mut().zip(key.across.blocks()).for_each(|(block, range)| block.add(&key, row, range));
             }
+            let mixed = line.iter().filter(|block| (1..block.cells).contains(&block.losing)).count();
+            let lead: i64 = line.iter().map(|block| i64::from(block.cells) - 2 * i64::from(block.losing)).sum();
+            let rare_winner =
+                (mixed * 10 < line.len()).then_some(if lead > 0 { Player::Second } else { Player::First });
+            line.iter_mut().for_each(|block| block.rare_winner = rare_winner);
         }
         if key.colouring == Colouring::Value {
             blocks.iter_mut().zip(values(&key)).for_each(|(block, value)| block.value = value);
         }
-        let mixed = blocks.iter().filter(|block| (1..block.cells).contains(&block.losing)).count();
-        let lead: i64 = blocks.iter().map(|block| i64::from(block.cells) - 2 * i64::from(block.losing)).sum();
-        let rare_winner = (mixed * 10 < blocks.len()).then_some(if lead > 0 { Player::Second } else { Player::First });
         let shown = || blocks.iter().filter_map(|block| block.value.clone());
         let values = shown().min_by(by_size).zip(shown().max_by(by_size)).map(Into::into);
-        Self { rare_winner, values, key, blocks }
+        Self { values, key, blocks }
     }
 }
 
@@ -157,6 +161,7 @@ impl Block {
     fn add(&mut self, key: &TileKey, row: &SweepRow, range: Range<usize>) {
         let columns = &key.columns.0;
         let (cells, losing) = (range.len() as u32, columns.count(range.clone(), |word| row.losing[word]));
+        self.starts_losing |= self.cells == 0 && row.loses(columns.roots[range.start]);
         self.cells += cells;
         self.losing += losing;
         let roots = || columns.roots[range.clone()].iter().copied();
@@ -248,7 +253,9 @@ mod tests {
                 for (rows, places) in
                     down.blocks().flat_map(|rows| across.blocks().map(move |places| (rows.clone(), places)))
                 {
-                    let mut block = Block::default();
+                    let starts_losing = direct[rows.start][columns.roots[places.start]] == 0;
+                    let rare_winner = tile.blocks[expected.len()].rare_winner;
+                    let mut block = Block { starts_losing, rare_winner, ..Block::default() };
                     for (row, &root) in
                         rows.clone().flat_map(|row| columns.roots[places.clone()].iter().map(move |root| (row, root)))
                     {
@@ -272,5 +279,23 @@ mod tests {
                 assert_eq!(tile.blocks, expected);
             }
         }
+    }
+
+    #[test]
+    fn one_losing_root_among_many_stands_out() {
+        // On a path of Hackenbush only the middle loses.
+        let tree = crate::Tree::from_edges((1..2001).map(|node| (node, node + 1))).unwrap();
+        let sweep =
+            Sweep::new(crate::Case::new("play-on-tree".parse().unwrap(), crate::Position::new(tree)), None).unwrap();
+        sweep.fill(&Default::default());
+        let tile = Tile::new(TileKey {
+            columns: ByIdentity(Arc::new(Columns::new(sweep, &RootOrder::Name, false))),
+            colouring: Colouring::Winner,
+            across: Span { cells: 0..2001, block: 30 },
+            down: Span { cells: 0..1, block: 1 },
+            rows_done: 1,
+        });
+        let mixed = tile.blocks.iter().filter(|block| block.losing > 0);
+        assert_eq!(mixed.map(|block| block.rare_winner).collect::<Vec<_>>(), [Some(Player::Second)]);
     }
 }

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::scene::Scene;
+use super::analysis::Analysis;
+use super::scene::{Folding, Scene};
 use crate::archive::Reference;
 use crate::experiment::Comparison;
 use crate::tree::{Edge, NodeId};
@@ -35,6 +36,10 @@ impl Side {
     /// A slow game is left unsolved.
     pub(crate) fn quick(case: Case) -> Self {
         Self::of(Scene::quick(case))
+    }
+
+    pub(crate) fn showing(analysis: Arc<Analysis>) -> Self {
+        Self::of(Scene::new(analysis, Folding::default(), None))
     }
 
     fn of(scene: Scene) -> Self {
@@ -82,6 +87,8 @@ pub(crate) struct Difference {
     pub(crate) titles: [String; 2],
     pub(crate) summary: String,
     pub(crate) lines: Vec<String>,
+    /// Whether the older one has edges that the newer lacks.
+    pub(crate) has_removals: bool,
 }
 
 impl Difference {
@@ -119,6 +126,6 @@ impl Difference {
             counted(comparison.change_count(), "difference"),
             counted(comparison.flipped.len(), "root")
         );
-        Ok(Self { sides, titles: [old_title, new_title], summary, lines })
+        Ok(Self { sides, titles: [old_title, new_title], summary, lines, has_removals: comparison.has_removals() })
     }
 }

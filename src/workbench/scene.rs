@@ -38,21 +38,29 @@ impl Scene {
         Self::new(Arc::new(Analysis::quick(case, None)), Folding::default(), None)
     }
 
-    fn new(analysis: Arc<Analysis>, folding: Folding, earlier: Option<&Self>) -> Self {
+    pub(super) fn new(analysis: Arc<Analysis>, folding: Folding, earlier: Option<&Self>) -> Self {
         let same_layout = |earlier: &&Self| {
             Arc::ptr_eq(&earlier.analysis.board.setup.rooted, &analysis.board.setup.rooted)
                 && earlier.folding == folding
         };
         let drawing = earlier.filter(same_layout).map(|earlier| earlier.drawing.clone()).unwrap_or_else(|| {
+            if folding == Folding::default() {
+                return analysis.layers();
+            }
             let folded: Vec<NodeId> = folding.folded.iter().filter_map(|name| analysis.find(name)).collect();
             Arc::new(Drawing::new(&analysis.board.setup.rooted, folding.arrangement, &folded))
         });
         let solution = analysis.case.solution();
-        let mut wins_before = vec![[0; 2]; drawing.nodes.len() + 1];
-        for (slot, &node) in drawing.nodes.iter().enumerate() {
-            let wins = [Verdict::FIRST, Verdict::SECOND].map(|win| u32::from(solution.verdict(node) == Some(win)));
-            wins_before[slot + 1] = [0, 1].map(|player| wins_before[slot][player] + wins[player]);
-        }
+        // They are looked up at random, and as bytes far more of them stay in the cache.
+        let wins_at = |node: NodeId| [Verdict::FIRST, Verdict::SECOND].map(|win| solution.verdict(node) == Some(win));
+        let wins: Vec<[bool; 2]> = analysis.case.position.tree.nodes().map(wins_at).collect();
+        let mut so_far = [0; 2];
+        let mut wins_before = Vec::with_capacity(drawing.nodes.len() + 1);
+        wins_before.push(so_far);
+        wins_before.extend(drawing.nodes.iter().map(|&node| {
+            so_far = [0, 1].map(|player| so_far[player] + u32::from(wins[node][player]));
+            so_far
+        }));
         let wider =
             |pair: &[u32]| pair.iter().copied().max_by_key(|&level| drawing.level(level as usize).len()).unwrap_or(0);
         let halve = |levels: &Vec<u32>| (levels.len() > 1).then(|| levels.chunks(2).map(wider).collect());
@@ -75,8 +83,13 @@ impl Scene {
 }
 
 /// Keeps a scene in step with an analysis.
-#[derive(Default)]
 pub(crate) struct SceneCache(BackgroundCache<(ByIdentity<Arc<Analysis>>, Folding), Scene>);
+
+impl Default for SceneCache {
+    fn default() -> Self {
+        Self(BackgroundCache::with_memory())
+    }
+}
 
 impl SceneCache {
     pub(crate) fn shows(&self, analysis: &Arc<Analysis>) -> bool {

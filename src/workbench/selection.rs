@@ -112,7 +112,7 @@ impl Selection {
             sweep_range: None,
             checked: None,
             group: None,
-            analysis: BackgroundCache::default(),
+            analysis: BackgroundCache::with_memory(),
             searched: BackgroundCache::default(),
             last_good: None,
             is_trusted: true,
@@ -346,7 +346,7 @@ impl Selection {
         Some((self.revision(), sweep.counts()))
     }
 
-    /// Takes in the worker's events of this experiment.
+    /// Takes in the worker's latest picture of this experiment.
     pub(super) fn refresh(&mut self, open: OpenExperiment, snapshot: &ArchiveSnapshot) {
         let has_changed = ByIdentity(open.case.clone()) != ByIdentity(self.open.case.clone());
         self.open = open;

@@ -29,11 +29,6 @@ pub(crate) struct SweepRow {
 
 impl SweepRow {
     fn new(case: &Case, row: &Row<'_>) -> Self {
-        let nodes = case.nodes();
-        let loses = |root: usize| row.verdict(NodeId::new(root)) == Some(Verdict::SECOND);
-        let word = |start: usize| {
-            (start..nodes.min(start + 64)).fold(0, |word, root| word | u64::from(loses(root)) << (root - start))
-        };
         let solution = match row {
             Row::Solved(solution)
                 if !case.problem.game().is_quick() || !matches!(solution.detail, Detail::Grundy | Detail::Winners) =>
@@ -42,7 +37,7 @@ impl SweepRow {
             }
             _ => None,
         };
-        Self { losing: (0..nodes).step_by(64).map(word).collect(), winning_roots: row.winning_roots(), solution }
+        Self { losing: row.losing_bits(case.nodes()), winning_roots: row.winning_roots(), solution }
     }
 
     pub(super) fn loses(&self, root: NodeId) -> bool {

@@ -11,7 +11,7 @@ use super::jobs::Job;
 use super::{Analysis, Notice, Workbench};
 use crate::archive::Reference;
 use crate::experiment::Details;
-use crate::format::{Batch, Format, file_name_for, png, write_whole};
+use crate::format::{Answers, Batch, Format, file_name_for, write_png, write_whole};
 use crate::progress::Progress;
 use crate::stress::PackConfig;
 use crate::{Archive, Case, Error, ExperimentId};
@@ -31,7 +31,8 @@ pub(super) enum Done {
     Checked(Arc<Analysis>, String),
 }
 
-type Writer = dyn Fn(&Path, &mut dyn Write, &Progress) -> Result<(), Error> + Send + Sync;
+/// Returns notes on what was written.
+type Writer = dyn Fn(&Path, &mut dyn Write, &Progress) -> Result<Vec<String>, Error> + Send + Sync;
 
 /// Something that a view offers as a file.
 #[derive(Clone)]
@@ -54,14 +55,14 @@ impl Document {
             title: "Export as CSV",
             advice,
             file_name,
-            write: Arc::new(move |_, out, progress| write(out, progress)),
+            write: Arc::new(move |_, out, progress| write(out, progress).map(|()| Vec::new())),
         }
     }
 
     pub(crate) fn picture(name: &str, svg: impl Fn() -> Result<String, Error> + Send + Sync + 'static) -> Self {
         let write = move |path: &Path, out: &mut dyn Write, _: &Progress| {
             let is_png = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"));
-            Ok(out.write_all(&if is_png { png(&svg()?)? } else { svg()?.into_bytes() })?)
+            if is_png { write_png(&svg()?, out) } else { Ok(out.write_all(svg()?.as_bytes()).map(|()| Vec::new())?) }
         };
         Self {
             title: "Export a picture",
@@ -76,9 +77,9 @@ impl Document {
 #[derive(Clone)]
 pub(crate) enum Output {
     /// A file each, or in the judge's layout a file a group.
-    Folder(Vec<ExperimentId>, Format),
+    Folder(Vec<ExperimentId>, Format, Answers),
     /// With its whole history.
-    Fixture(ExperimentId),
+    Fixture(ExperimentId, Answers),
     /// A case as it is on the screen, with no history.
     Case(Details, Case, Format),
     Document(Document),
@@ -91,18 +92,18 @@ impl Output {
     fn write(self, archive: &Path, path: &Path, progress: &Progress) -> Result<String, Error> {
         let notes = match self {
             Self::Case(details, case, format) => write_whole(path, |out| format.write(&details, &case, out))?,
-            Self::Document(document) => {
-                write_whole(path, |out| (document.write)(path, out, progress).map(|()| Vec::new()))?
-            }
+            Self::Document(document) => write_whole(path, |out| (document.write)(path, out, progress))?,
             Self::Backup => Archive::join(archive)?.back_up(path, progress).map(|()| Vec::new())?,
             Self::Pack(config) => return config.write(path, progress),
-            Self::Fixture(id) => {
-                let experiment = Archive::join(archive)?.experiment(id)?;
+            Self::Fixture(id, answers) => {
+                let mut experiment = Archive::join(archive)?.experiment(id)?;
+                experiment.details = answers.applied_to(experiment.details);
                 write_whole(path, |out| experiment.write_ron(out).map(|()| Vec::new()))?
             }
-            Self::Folder(ids, format) => {
+            Self::Folder(ids, format, answers) => {
                 let archive = Archive::join(archive)?;
-                let files = archive.plan_export(&ids.into_iter().map(Reference::head).collect::<Vec<_>>(), format)?;
+                let files =
+                    archive.plan_export(&ids.into_iter().map(Reference::head).collect::<Vec<_>>(), format, answers)?;
                 archive.export_all(&files, path, progress)?.into_iter().collect::<Result<_, _>>()?
             }
         };

@@ -21,6 +21,13 @@ fn the_commands_and_fixtures_in_the_docs_work_as_shown() {
         let (page, sandbox) = (std::fs::read_to_string(&path).unwrap(), Sandbox::new());
         sandbox.shell(&format!("cp -r '{}' .", root.join("fixtures").display()));
         sandbox.write("solution.sh", format!("exec {} christmas-game sum", contestant()));
+        for source in blocks(&page, "python") {
+            let name = source.lines().next().and_then(|line| line.strip_prefix("# ")).expect("it starts with its name");
+            sandbox.write(name, source);
+        }
+        if blocks(&page, "python").next().is_some() && !crate::tools::has_python() {
+            continue;
+        }
         for fixture in blocks(&page, "ron") {
             sandbox.write("shown.ron", fixture);
             sandbox.ok("verify shown.ron");

@@ -43,11 +43,12 @@ fn stairs(next: &mut impl FnMut() -> usize, fault: &str) {
 fn leave_children(file: &str) {
     for leaves_group in [false, true] {
         let mut command = Command::new(std::env::current_exe().unwrap());
-        #[cfg(unix)]
+        command.args(["any", "hang"]);
         if leaves_group {
+            #[cfg(unix)]
             std::os::unix::process::CommandExt::process_group(&mut command, 0);
         }
-        let line = format!("{}\n", command.args(["any", "hang"]).spawn().unwrap().id());
+        let line = format!("{}\n", command.spawn().unwrap().id());
         std::fs::File::options().create(true).append(true).open(file).unwrap().write_all(line.as_bytes()).unwrap();
     }
 }

@@ -170,10 +170,7 @@ impl<'a> Reader<'a> {
             PartKind::Parents => {
                 case.edge_rows = Some(EdgeRows { start: self.scanner, width: 1, nodes });
                 let names = case.names.insert(self.plain_names(nodes));
-                for child in 1..nodes {
-                    self.require_more(nodes - 1, "parent", child - 1)?;
-                    case.edges.push([self.node(names)?, NodeId::new(child)]);
-                }
+                case.edges = self.parents(names)?;
                 case.last = (nodes - 1, "parent");
             }
             PartKind::Nodes | PartKind::Letters(_) => {
@@ -183,16 +180,25 @@ impl<'a> Reader<'a> {
                 case.last = (nodes, info.noun);
             }
             PartKind::Queries => {
-                for query in 0..case.queries {
-                    if self.has_ended() && !self.is_at_a_node(case) {
-                        return Err(too_few(case.queries, "query", query));
-                    }
-                    (first_column..case.columns.len()).try_for_each(|column| self.value(column, case))?;
-                }
+                self.queries(first_column, case)?;
                 case.last = (case.queries, "query");
             }
         }
         Ok(())
+    }
+
+    fn queries(&mut self, first_column: usize, case: &mut Unchecked<'a>) -> Result<(), Error> {
+        let mut found = 0;
+        loop {
+            found += self.plain_queries(case.queries - found, case.names.as_ref(), &mut case.columns[first_column..]);
+            if found == case.queries {
+                return Ok(());
+            } else if self.has_ended() && !self.is_at_a_node(case) {
+                return Err(too_few(case.queries, "query", found));
+            }
+            (first_column..case.columns.len()).try_for_each(|column| self.value(column, case))?;
+            found += 1;
+        }
     }
 
     fn line(&mut self, part: &Part, mut column: usize, case: &mut Unchecked<'a>) -> Result<(), Error> {

@@ -8,7 +8,7 @@ use super::reader::Column;
 use crate::Error;
 use crate::format::headings::is_heading;
 use crate::format::scanner::{Scanner, starts_comment};
-use crate::position::{FieldInfo, NumberFault, not_a_number, whole_number};
+use crate::position::{Content, FieldInfo, NumberFault, not_a_number, whole_number};
 use crate::tree::{Edge, Name, Names, NodeId, TreeBuilder};
 use crate::words::{counted, elided, grouped, is_blank, one_line, plural};
 
@@ -29,7 +29,7 @@ impl Reader<'_> {
             .is_none_or(|token| token.gap.line_break && !token.is_number() && is_heading(ahead.from(token.start)))
     }
 
-    pub(super) fn require_more(&self, expected: usize, noun: &str, found: usize) -> Result<(), Error> {
+    fn require_more(&self, expected: usize, noun: &str, found: usize) -> Result<(), Error> {
         if { self.scanner }.plain_number().is_none() && self.has_ended() {
             Err(too_few(expected, noun, found))
         } else {
@@ -78,16 +78,52 @@ impl Reader<'_> {
     }
 
     pub(super) fn numbers(&mut self, info: &FieldInfo, count: usize) -> Result<Vec<u64>, Error> {
-        let [least, most] = [info.range.start(), info.range.end()].map(|&bound| bound.max(0) as u64);
-        let plain = |scanner: &mut Scanner<'_>| scanner.plain_number().filter(|number| (least..=most).contains(number));
+        let allowed = plain_range(info);
         let mut values = self.reserve(count, 2);
-        self.scanner.read_into(&mut values, count, plain);
         while values.len() < count {
-            self.require_more(count, info.noun, values.len())?;
-            values.push(self.number(info)?);
-            self.scanner.read_into(&mut values, count, plain);
+            self.scanner.plain_rows(count - values.len(), 1, |_, number| push_within(&mut values, number, &allowed, 0));
+            if values.len() < count {
+                self.require_more(count, info.noun, values.len())?;
+                values.push(self.number(info)?);
+            }
         }
         Ok(values)
+    }
+
+    /// Each is the parent of the next node, from the second on.
+    pub(super) fn parents(&mut self, names: &Names) -> Result<Vec<Edge>, Error> {
+        let (count, first) = (names.len() - 1, self.grammar.spec.first_node);
+        let is_numbered = !self.grammar.free_names;
+        let mut parents = self.reserve(count, 2);
+        while parents.len() < count {
+            let left = count - parents.len();
+            let accept =
+                |_, number| is_numbered && push_within(&mut parents, number, &(first..=first + count as u64), first);
+            self.scanner.plain_rows(left, 1, accept);
+            if parents.len() < count {
+                self.require_more(count, "parent", parents.len())?;
+                parents.push(self.node(names)?.index() as u64);
+            }
+        }
+        Ok(parents.into_iter().zip(1..).map(|(parent, child)| [parent as usize, child].map(NodeId::new)).collect())
+    }
+
+    /// Adds up to `most` rows to `columns`, as far as they are plain. Returns how many.
+    pub(super) fn plain_queries(&mut self, most: usize, names: Option<&Names>, columns: &mut [Column]) -> usize {
+        let Some(&Names::Run { first, len }) = names.filter(|_| !self.grammar.free_names && !columns.is_empty()) else {
+            return 0;
+        };
+        let rule = |(info, _): &Column| match info.content {
+            Content::Numbers => (plain_range(info), 0),
+            Content::Nodes => (first..=first + len as u64 - 1, first),
+        };
+        let rules: Vec<_> = columns.iter().map(rule).collect();
+        let before = columns.first().map_or(0, |(_, values)| values.len());
+        let found = self.scanner.plain_rows(most, columns.len(), |column, number| {
+            push_within(&mut columns[column].1, number, &rules[column].0, rules[column].1)
+        });
+        columns.iter_mut().for_each(|(_, values)| values.truncate(before + found));
+        found
     }
 
     /// They may have spaces between them. A word of letters is longer than a token may be, so it is read here.
@@ -174,15 +210,9 @@ impl Reader<'_> {
 
     fn numbered_edges(&mut self, rows: EdgeRows<'_>, columns: &mut [Column]) -> Result<(Names, Vec<Edge>), Error> {
         let count = rows.nodes;
-        let plain_edge = |scanner: &mut Scanner<'_>| {
-            let ends = [scanner.plain_number()?, scanner.plain_number()?];
-            (ends[0].max(ends[1]) <= count as u64).then(|| ends.map(|number| NodeId::new(number as usize)))
-        };
         let mut edges: Vec<Edge> = self.reserve(count - 1, 4);
         while edges.len() < count - 1 {
-            if columns.is_empty() {
-                self.scanner.read_into(&mut edges, count - 1, plain_edge);
-            }
+            self.plain_edges(count, &mut edges, columns);
             if edges.len() < count - 1 {
                 edges.push([self.numbered_node(count, edges.len())?, self.numbered_node(count, edges.len())?]);
                 self.edge_values(columns)?;
@@ -199,6 +229,35 @@ impl Reader<'_> {
             return Err(rows.start.error_at(rows.offset_of_end(index.max(zero)), message));
         }
         Ok((Names::Run { first: 0, len: count }, edges))
+    }
+
+    /// Adds edges between `count` nodes, with their values, as far as they are plain.
+    #[inline(never)]
+    fn plain_edges(&mut self, count: usize, edges: &mut Vec<Edge>, columns: &mut [Column]) {
+        let allowed: Vec<_> = columns.iter().map(|(info, _)| plain_range(info)).collect();
+        let before = edges.len();
+        let mut first_end = NodeId::FIRST;
+        let mut accept_end = |column: usize, number: u64| {
+            let end = NodeId::new(number as usize);
+            if column == 0 {
+                first_end = end
+            } else {
+                edges.push([first_end, end])
+            }
+            number <= count as u64
+        };
+        // The commonest case has a loop of its own, with nothing in it about values.
+        let found = match columns.len() {
+            0 => self.scanner.plain_rows(count - 1 - before, 2, accept_end),
+            values => {
+                self.scanner.plain_rows(count - 1 - before, 2 + values, |column, number| match column.checked_sub(2) {
+                    Some(index) => push_within(&mut columns[index].1, number, &allowed[index], 0),
+                    None => accept_end(column, number),
+                })
+            }
+        };
+        edges.truncate(before + found);
+        columns.iter_mut().for_each(|(_, values)| values.truncate(before + found));
     }
 
     /// A number from 0 to `count`, however it is written.
@@ -243,6 +302,24 @@ impl Reader<'_> {
         })?;
         Ok((Names::clone(tree.names()), tree.edges().to_vec()))
     }
+}
+
+/// What a field allows of the numbers that have no sign.
+fn plain_range(info: &FieldInfo) -> RangeInclusive<u64> {
+    match u64::try_from(*info.range.end()) {
+        Ok(most) => *info.range.start().max(&0) as u64..=most,
+        Err(_) => u64::MAX..=u64::MAX,
+    }
+}
+
+/// Pushes `number - offset` if `number` is allowed, and returns whether it is.
+#[inline]
+fn push_within(values: &mut Vec<u64>, number: u64, allowed: &RangeInclusive<u64>, offset: u64) -> bool {
+    let is_allowed = *allowed.start() <= number && number <= *allowed.end();
+    if is_allowed {
+        values.push(number - offset);
+    }
+    is_allowed
 }
 
 fn name_of(text: &str) -> Result<Name, Error> {

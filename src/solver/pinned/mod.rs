@@ -7,6 +7,7 @@ use arms::arm_values;
 use crate::Error;
 use crate::game::{
     Appraisal, GameInfo, Look, Move, MoveRange, Player, Reach, Reason, Role, RootRole, Rules, Setup, Solution, Solver,
+    StateKey,
 };
 use crate::position::{FieldInfo, Position};
 use crate::tree::{Edge, NodeId, Random, Rooted};
@@ -50,6 +51,10 @@ impl Rules for Pinned {
         stands[lower_end] = false;
         let is_held = held_nodes(setup, stands);
         stands.iter_mut().zip(is_held).for_each(|(stands, is_held)| *stands &= is_held);
+    }
+
+    fn write_key(&self, _: &Setup, gone: &Vec<bool>, key: &mut StateKey) {
+        key.write_flags(gone);
     }
 
     fn appraise(&self, setup: &Setup, stands: &Vec<bool>, mover: Player) -> Option<Appraisal> {

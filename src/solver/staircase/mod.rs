@@ -1,14 +1,13 @@
 //! Staircase Nim on a tree.
 
-pub(super) mod passes;
+pub(super) mod every_root;
+mod passes;
 pub(crate) mod rehanging;
-
-use std::hash::Hash;
 
 use super::piles::{self, Piles};
 use crate::Error;
 use crate::game::{
-    Aim, Appraisal, GameInfo, Look, Move, MoveRange, Player, Reason, Rules, Setup, Solution, Solver, Steps,
+    Aim, Appraisal, GameInfo, Look, Move, MoveRange, Player, Reason, Rules, Setup, Solution, Solver, StateKey, Steps,
 };
 use crate::position::{Amount, FieldInfo, Position};
 use crate::tree::NodeId;
@@ -17,8 +16,8 @@ pub(crate) struct Staircase;
 
 static INFO: GameInfo = GameInfo {
     fields: &[FieldInfo::K, FieldInfo::PILES],
-    solver: Solver::EveryRoot(|position| Solution::of_grundy(passes::all_roots(position))),
-    sweeper: |position, _| Some(Box::new(passes::KSweeper::new(position))),
+    solver: Solver::EveryRoot(|position| Solution::of_grundy(every_root::all_roots(position))),
+    sweeper: |position, _| Some(every_root::sweeper(position)),
     range_remark: |position| Some(format!("From k {} on, no move exists at any root.", position.tree.diameter() + 1)),
     aim: Some(with_losing_root),
     weakness: Some(|position, solution| match position.tree.diameter() {
@@ -62,9 +61,9 @@ impl Rules for Staircase {
     }
 
     /// Presents that can never move again are left out.
-    fn essence(&self, setup: &Setup, piles: &Piles) -> impl Hash + Eq + use<> {
+    fn write_key(&self, setup: &Setup, piles: &Piles, key: &mut StateKey) {
         let k = setup.position.k();
-        piles::packed(setup.nodes().filter(|&node| setup.rooted.depth(node) >= k).map(|node| piles[node]))
+        piles::write_key(setup.nodes().filter(|&node| setup.rooted.depth(node) >= k).map(|node| piles[node]), key);
     }
 
     fn appraise(&self, setup: &Setup, piles: &Piles, mover: Player) -> Option<Appraisal> {
@@ -96,7 +95,7 @@ fn on_odd_steps(setup: &Setup) -> impl Iterator<Item = NodeId> {
 /// Every move that makes `value`, the xor of the piles on odd steps, zero.
 ///
 /// # Complexity
-/// O(n).
+/// O(n log k).
 fn winning_moves(setup: &Setup, piles: &[Amount], value: Amount) -> Vec<Move> {
     let k = setup.position.k();
     let mut moves = Vec::new();

@@ -63,9 +63,12 @@ impl Brush<'_> {
         else {
             return;
         };
-        let label = self.painter.layout_no_wrap(elided(&text, 10), regular(11.5), self.palette.text);
-        let rect = Rect::from_center_size(from.lerp(to, 0.58), label.size() + vec2(8.0, 2.0));
-        if rect.width() <= 0.6 * figure.room[0].min(figure.room[1]) {
+        // A long number that has no room is rounded.
+        let rounded = text.parse::<f64>().ok().map(|number| format!("{number:.1e}").replace(".0e", "e"));
+        let forms = [Some(elided(&text, 20)), rounded.filter(|short| short.len() < text.len())].into_iter().flatten();
+        let mut labels = forms.map(|form| self.painter.layout_no_wrap(form, regular(11.5), self.palette.text));
+        if let Some(label) = labels.find(|label| label.size().x + 8.0 <= 0.58 * figure.room[0].min(figure.room[1])) {
+            let rect = Rect::from_center_size(from.lerp(to, 0.58), label.size() + vec2(8.0, 2.0));
             self.painter.rect(
                 rect,
                 4,
@@ -77,7 +80,7 @@ impl Brush<'_> {
         }
     }
 
-    pub(super) fn arrow(&self, pointed: Move) {
+    pub(super) fn arrow(&self, pointed: Move, badges: &[Rect]) {
         let Some(source) = pointed.source() else { return };
         let verb = self.board().verb.split(' ').next().unwrap_or_default().to_lowercase();
         let words = pointed
@@ -107,14 +110,16 @@ impl Brush<'_> {
                 let [start, tip] = [from, to].map(|end| end + (bend - end).normalized() * gap);
                 QuadraticBezierShape::from_points_stroke([start, bend, tip], false, Color32::TRANSPARENT, stroke)
             };
-            // Of a few bows and places along them, it takes the first whose label is in view and covers fewest nodes.
-            let ways = [1.0, -1.4, 1.4, -2.0, 2.0]
+            // Of a few bows and places along them, it takes the first whose label is in view and covers least.
+            let ways = [1.0, -1.0, -1.4, 1.4, 0.5, -0.5, -2.0, 2.0]
                 .map(bow)
                 .into_iter()
                 .flat_map(|curve| [0.5, 0.3, 0.7].map(|share| (curve.clone(), curve.sample(share))));
-            let in_the_way = |&(_, at): &(QuadraticBezierShape, Pos2)| {
+            let in_the_way = |&(ref curve, at): &(QuadraticBezierShape, Pos2)| {
+                let head = Rect::from_two_pos(curve.points[2], curve.sample(0.85)).expand(5.0);
                 let label = Rect::from_center_size(at, vec2(76.0, 24.0));
-                (!self.camera.view.contains_rect(label), self.visible.figures_under(label))
+                let covered = badges.iter().filter(|badge| badge.intersects(head) || badge.intersects(label)).count();
+                (!self.camera.view.contains_rect(label), covered + self.visible.figures_under(label))
             };
             let Some((curve, at)) = ways.min_by_key(in_the_way) else { return };
             let [_, bend, tip] = curve.points;

@@ -6,7 +6,7 @@ mod visible;
 
 use std::sync::Arc;
 
-use egui::{Id, Key, Rect, Response, Role, Sense, Stroke, Ui, Vec2, WidgetInfo, vec2};
+use egui::{Id, Key, Pos2, Rect, Response, Role, Sense, Stroke, Ui, Vec2, WidgetInfo, vec2};
 use paint::{Brush, LABELLED_RADIUS};
 use visible::VisibleNodes;
 
@@ -18,8 +18,8 @@ use crate::ui::widgets::{faint, focus_ring_after_tab, strong};
 use crate::words::grouped;
 use crate::workbench::{Scene, Side};
 
-/// Pixels between neighbours: at most when fitted, at most when zoomed in, and enough to read a node.
-const FITTED_AT_MOST: f64 = 104.0;
+/// Pixels between neighbours: at most when fitted, across and down; at most when zoomed in, and enough to read a node.
+const FITTED_AT_MOST: [f64; 2] = [160.0, 120.0];
 const ZOOMED_AT_MOST: f64 = 190.0;
 const READABLE: f64 = 84.0;
 const FURTHEST_OUT: f64 = 0.4;
@@ -53,6 +53,8 @@ pub(super) struct CanvasResponse {
     pub(super) selected: Option<Option<NodeId>>,
     /// A node, and the one that it was dragged onto.
     pub(super) dropped: Option<[NodeId; 2]>,
+    /// Where the selected node's value stands, and that of the edge above it, if the node is in view.
+    pub(super) value_spots: Option<[Pos2; 2]>,
 }
 
 impl CanvasResponse {
@@ -107,7 +109,7 @@ impl Canvas {
         if self.dragged.is_none() && !response.drag_started() {
             camera.pan(response.drag_delta());
         }
-        let walked = self.walk(&response, scene, &mut camera, marks.selected);
+        let walked = self.walk(&response, scene, &mut camera, marks);
         self.bring_into_view(scene, &mut camera);
 
         let mut visible = VisibleNodes::new(scene, &camera);
@@ -149,6 +151,7 @@ impl Canvas {
                 None => None,
             },
             dropped: dropped.map(Into::into),
+            value_spots: marks.selected.and_then(|node| visible.value_spots(node, view)),
             hovered,
             response,
         }
@@ -200,34 +203,31 @@ impl Canvas {
     }
 
     /// Arrow keys go from node to node, and with Shift they pan.
-    fn walk(
-        &mut self,
-        response: &Response,
-        scene: &Scene,
-        camera: &mut Camera,
-        selected: Option<NodeId>,
-    ) -> Option<NodeId> {
+    fn walk(&mut self, response: &Response, scene: &Scene, camera: &mut Camera, marks: &Marks<'_>) -> Option<NodeId> {
         let (drawing, mut reached) = (&scene.drawing, None);
         for (key, pans) in arrow_keys(response) {
             if pans {
                 camera.pan(-direction(key) * 80.0);
                 continue;
             }
-            let slot = reached.or(selected).and_then(|node| drawing.slot_of(node)).filter(|_| key != Key::Home).map_or(
-                0,
-                |slot| {
-                    let (level, children) = (
-                        drawing.level(drawing.depth_of(slot)),
-                        scene.analysis.board.setup.rooted.children(drawing.nodes[slot]),
-                    );
-                    match key {
-                        Key::ArrowUp => drawing.parent[slot] as usize,
-                        Key::ArrowLeft => slot.saturating_sub(1).max(level.start),
-                        Key::ArrowRight => (slot + 1).min(level.end - 1),
-                        _ => children.first().and_then(|&child| drawing.slot_of(child)).unwrap_or(slot),
-                    }
-                },
-            );
+            // Close up, the root of a large tree is one node among lines.
+            if key == Key::Home {
+                *camera = fitted(scene, camera.view, marks.has_rulers);
+                self.wanted = None;
+                return Some(drawing.nodes[0]);
+            }
+            let slot = reached.or(marks.selected).and_then(|node| drawing.slot_of(node)).map_or(0, |slot| {
+                let (level, children) = (
+                    drawing.level(drawing.depth_of(slot)),
+                    scene.analysis.board.setup.rooted.children(drawing.nodes[slot]),
+                );
+                match key {
+                    Key::ArrowUp => drawing.parent[slot] as usize,
+                    Key::ArrowLeft => slot.saturating_sub(1).max(level.start),
+                    Key::ArrowRight => (slot + 1).min(level.end - 1),
+                    _ => children.first().and_then(|&child| drawing.slot_of(child)).unwrap_or(slot),
+                }
+            });
             reached = Some(drawing.nodes[slot]);
         }
         reached.inspect(|&node| self.reveal(scene.analysis.name(node)))
@@ -280,9 +280,11 @@ impl Canvas {
 fn fitted(scene: &Scene, view: Rect, has_rulers: bool) -> Camera {
     let [low, high] = scene.drawing.bounds;
     let is_radial = scene.drawing.arrangement == Arrangement::Radial;
-    let margin = if has_rulers { vec2(84.0, 44.0) } else { vec2(40.0, 23.0) };
+    // A small card needs its height for the levels, but a label may stand below a node of the last one.
+    let margin = if has_rulers { vec2(84.0, 44.0) } else { vec2(52.0, (view.height() / 8.0).clamp(14.0, 40.0)) };
     let room = (view.size() - 2.0 * margin).max(Vec2::splat(20.0));
-    let mut scale = [0, 1].map(|axis| (f64::from(room[axis]) / (high[axis] - low[axis]).max(0.01)).min(FITTED_AT_MOST));
+    let mut scale =
+        [0, 1].map(|axis| (f64::from(room[axis]) / (high[axis] - low[axis]).max(0.01)).min(FITTED_AT_MOST[axis]));
     if is_radial {
         scale = [scale[0].min(scale[1]); 2];
     }

@@ -53,14 +53,14 @@ impl Brush<'_> {
         self.steps();
         self.links();
         self.crowds();
-        self.visible.figures.iter().for_each(|figure| self.figure(figure));
+        let badges: Vec<Rect> = self.visible.figures.iter().filter_map(|figure| self.figure(figure)).collect();
         self.tokens();
         let in_crowd = self.marks.selected.filter(|&node| self.visible.figure_of(node).is_none());
         if let Some(at) = in_crowd.and_then(|node| self.place_of(node)) {
             self.painter.circle_stroke(at, 6.0, Stroke::new(2.0, self.palette.text));
         }
         if let Some(pointed) = self.marks.pointed {
-            self.arrow(pointed);
+            self.arrow(pointed, &badges);
         }
     }
 
@@ -168,7 +168,8 @@ impl Brush<'_> {
             || matches!(self.marks.pointed, Some(Move::At(top)) if look.reach == Reach::Subtree && below(top))
     }
 
-    fn figure(&self, figure: &Figure) {
+    /// Returns where its badge stands.
+    fn figure(&self, figure: &Figure) -> Option<Rect> {
         let (palette, analysis, &Figure { node, at, radius, room }) = (self.palette, &self.scene.analysis, figure);
         let shape = analysis.case.solution().verdict(node).filter(|_| self.shows_winners());
         let strength = if self.board().look.is_gone(node) {
@@ -225,18 +226,16 @@ impl Brush<'_> {
         } else if self.marks.selected == Some(node) {
             glyph(&self.painter, rect.expand(4.0), shape, Color32::TRANSPARENT, Stroke::new(2.0, palette.text));
         }
-        if radius >= LABELLED_RADIUS && !self.board().look.is_gone(node) {
-            self.badge(figure, rect);
-            let children = analysis.board.setup.rooted.children(node);
-            if children.first().is_some_and(|&child| self.scene.drawing.slot_of(child).is_none()) {
-                self.pill(
-                    rect.center_bottom() + vec2(0.0, 13.0),
-                    &format!("+{}", grouped(children.len())),
-                    palette.hovered,
-                    palette.text,
-                );
-            }
+        if radius < LABELLED_RADIUS || self.board().look.is_gone(node) {
+            return None;
         }
+        let badge = self.badge(figure, rect);
+        let children = analysis.board.setup.rooted.children(node);
+        if children.first().is_some_and(|&child| self.scene.drawing.slot_of(child).is_none()) {
+            let count = format!("+{}", grouped(children.len()));
+            self.pill(rect.center_bottom() + vec2(0.0, 13.0), &count, palette.hovered, palette.text);
+        }
+        badge
     }
 
     /// A flag above each token's node. It stays as large on a tree too large to read, where it is all the more needed.
@@ -250,6 +249,7 @@ impl Brush<'_> {
             let label = self.painter.layout_no_wrap(elided(token.label, 10), bold(11.0), self.palette.centre);
             let corner = at + vec2(-0.55, -0.75) * radius - vec2(0.0, 19.0 * below);
             let rect = Align2::RIGHT_BOTTOM.anchor_size(corner, label.size() + vec2(12.0, 4.0));
+            let rect = rect.translate(vec2(0.0, (self.camera.view.top() - rect.top()).max(0.0)));
             let rounding = egui::CornerRadius { se: 0, ..egui::CornerRadius::same(8) };
             self.painter.rect(rect, rounding, fill, Stroke::new(1.5, self.palette.centre), StrokeKind::Outside);
             self.painter.galley(rect.center() - label.size() / 2.0, label, self.palette.centre);
@@ -257,7 +257,7 @@ impl Brush<'_> {
     }
 
     /// The node's label, lit if the reason is about it.
-    fn badge(&self, figure: &Figure, around: Rect) {
+    fn badge(&self, figure: &Figure, around: Rect) -> Option<Rect> {
         let (palette, look, node) = (self.palette, &self.board().look, figure.node);
         let is_changed = self.marks.side.is_some_and(|side| side.changed_nodes.contains(&node));
         let lit = self.shown_reason().filter(|reason| reason.has(node));
@@ -267,7 +267,7 @@ impl Brush<'_> {
             false if is_changed || is_lit => look.node_labels.get(node),
             false => look.filled_label(node),
         };
-        let Some(label) = label else { return };
+        let label = label?;
         let (fill, ink) = match label.as_str() {
             _ if is_changed => (palette.mark, palette.centre),
             _ if is_lit => (palette.text, palette.centre),
@@ -278,17 +278,22 @@ impl Brush<'_> {
         let size = (figure.radius * 0.7).round().max(9.0);
         let label = self.painter.layout_no_wrap(text, if is_lit { bold(size) } else { regular(size) }, ink);
         let size = vec2(label.size().x + size * 0.9, size * 1.6);
-        let rect = if around.width() + size.x + 8.0 <= figure.room[1] {
+        let view = self.camera.view;
+        let is_cut_off = view.contains_rect(around) && around.right() + size.x + 4.0 > view.right();
+        let rect = if around.width() + size.x + 8.0 <= figure.room[1] && !is_cut_off {
             Align2::LEFT_CENTER.anchor_size(around.right_center() + vec2(4.0, 0.0), size)
+        } else if is_cut_off && around.width() + 2.0 * size.x + 12.0 <= figure.room[0] {
+            Align2::RIGHT_CENTER.anchor_size(around.left_center() - vec2(4.0, 0.0), size)
         } else if size.x + 2.0 <= figure.room[0].min(figure.room[1])
             && f64::from(around.height() + size.y) <= self.visible.level_height
         {
             Align2::CENTER_TOP.anchor_size(around.center_bottom() + vec2(0.0, 3.0), size)
         } else {
-            return;
+            return None;
         };
         self.painter.rect_filled(rect, size.y / 3.5, fill);
         self.painter.galley(rect.center() - label.size() / 2.0, label, ink);
+        Some(rect)
     }
 
     pub(super) fn pill(&self, at: Pos2, text: &str, fill: Color32, ink: Color32) {

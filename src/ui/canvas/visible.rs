@@ -193,6 +193,14 @@ impl VisibleNodes {
         self.figures.iter().find(|figure| figure.node == node)
     }
 
+    /// The left ends of where a node's label goes, and that of the edge above it.
+    pub(super) fn value_spots(&self, node: NodeId, view: Rect) -> Option<[Pos2; 2]> {
+        let figure = self.figure_of(node).filter(|figure| view.contains(figure.at))?;
+        let beside = figure.at + vec2(figure.radius + 5.0, 0.0);
+        let above = self.links.iter().rfind(|link| link.nodes[1] == node);
+        Some([beside, above.map_or(beside, |link| view.clamp(link.ends[0].lerp(link.ends[1], 0.58)) - vec2(24.0, 0.0))])
+    }
+
     /// How many figures a label in `rect` would overlap.
     pub(super) fn figures_under(&self, rect: Rect) -> usize {
         self.figures.iter().filter(|figure| rect.expand(figure.radius).contains(figure.at)).count()

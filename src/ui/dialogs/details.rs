@@ -1,4 +1,4 @@
-//! An experiment's title, tags, link and notes.
+//! An experiment's title, tags, link, question and notes.
 
 use egui::{ScrollArea, TextEdit, Ui};
 
@@ -7,7 +7,7 @@ use crate::ExperimentId;
 use crate::archive::Summary;
 use crate::experiment::{Details, TextLimit};
 use crate::ui::widgets::field::{focus, id_of, text_field};
-use crate::ui::widgets::{complaint, form_line};
+use crate::ui::widgets::{chip, complaint, faint, form_line};
 use crate::workbench::ArchiveAction;
 
 pub(crate) struct Form {
@@ -43,17 +43,21 @@ impl Form {
             });
         }
         ui.add_space(2.0);
-        if is_within(ui, TextLimit::NOTES, &mut self.details.notes) {
-            let notes = TextEdit::multiline(&mut self.details.notes)
-                .id(id_of("Notes"))
-                .hint_text("Notes")
-                .margin(8)
-                .desired_rows(7)
-                .desired_width(f32::INFINITY);
-            let response =
-                ScrollArea::vertical().max_height(240.0).show(ui, |ui| ui.add(notes).accessible_name("Notes"));
-            turn.is_entered &= !response.inner.has_focus();
+        let question = &mut self.details.question;
+        text_box(ui, turn, ["Question", "It shows even while answers are hidden"], TextLimit::QUESTION, 2, question);
+        if turn.cx.bench.hides_answers {
+            faint(ui, "The solution and notes are hidden with the answers.");
+        } else {
+            text_box(
+                ui,
+                turn,
+                ["Notes", "The solution, and other notes"],
+                TextLimit::NOTES,
+                6,
+                &mut self.details.notes,
+            );
         }
+        self.details.is_handout ^= chip(ui, self.details.is_handout, "Open with answers hidden").clicked();
         if turn.is_new {
             focus(ui, "Title", true);
         }
@@ -62,6 +66,7 @@ impl Form {
         let can_accept = is_acceptable(TextLimit::TITLE, &self.details.title, &self.stored.title)
             && is_acceptable(TextLimit::ALL_TAGS, &self.tags, &self.stored.joined_tags())
             && is_acceptable(TextLimit::LINK, &self.details.link, &self.stored.link)
+            && is_acceptable(TextLimit::QUESTION, &self.details.question, &self.stored.question)
             && is_acceptable(TextLimit::NOTES, &self.details.notes, &self.stored.notes);
         if turn.buttons(ui, "Done", can_accept) {
             let mut details = Details {
@@ -76,6 +81,23 @@ impl Form {
             }
             turn.cx.archive(ArchiveAction::SetDetails(self.id, details));
         }
+    }
+}
+
+fn text_box(
+    ui: &mut Ui,
+    turn: &mut Turn<'_, '_>,
+    [label, hint]: [&str; 2],
+    limit: TextLimit,
+    rows: usize,
+    text: &mut String,
+) {
+    ui.weak(label);
+    if is_within(ui, limit, text) {
+        let editor = TextEdit::multiline(text).id(id_of(label)).hint_text(hint.to_owned()).margin(8).desired_rows(rows);
+        let room = ScrollArea::vertical().id_salt(label).max_height(20.0 + 28.0 * rows as f32);
+        let shown = room.show(ui, |ui| ui.add(editor.desired_width(f32::INFINITY)).accessible_name(label));
+        turn.is_entered &= !shown.inner.has_focus();
     }
 }
 

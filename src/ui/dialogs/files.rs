@@ -6,7 +6,7 @@ use egui::Ui;
 
 use super::{Dialog, Turn, heading};
 use crate::ExperimentId;
-use crate::format::{Format, Hints, file_name_for};
+use crate::format::{Answers, Format, Hints, file_name_for};
 use crate::position::parse_count;
 use crate::stress::{JudgeConfig, PackConfig};
 use crate::ui::widgets::field::{focus, text_field, value_field};
@@ -96,7 +96,7 @@ impl Form {
                 ids.as_ref().map_or("Export".to_owned(), |ids| {
                     format!("Export {} to a folder", counted(ids.len(), "experiment"))
                 }),
-                about(*format),
+                if turn.cx.bench.hides_answers { about_hidden(*format) } else { about(*format) },
             ),
         };
         heading(ui, 580.0, &title);
@@ -190,7 +190,11 @@ impl Form {
             Purpose::ProblemFile => return Some(Action::Rules(RulesAction::Open(path))),
             Purpose::FollowRules => return Some(Action::Rules(RulesAction::Follow(path))),
             Purpose::SaveRules => return Some(Action::Rules(RulesAction::SaveAs(path))),
-            Purpose::Export(Some(ids), format) => Output::Folder(ids.clone(), *format),
+            Purpose::Export(Some(ids), format) => Output::Folder(
+                ids.clone(),
+                *format,
+                if bench.wants_answers_hidden { Answers::Hide } else { Answers::Auto },
+            ),
             Purpose::Export(None, format) => shown_output(bench, bench.selection.as_ref()?, *format),
         };
         Some(Action::Write(output, path))
@@ -227,10 +231,16 @@ fn has_history(bench: &Workbench, selection: &Selection) -> bool {
 }
 
 fn shown_output(bench: &Workbench, selection: &Selection, format: Format) -> Output {
+    // A look at a handout's answers does not make it less of a handout.
+    let answers = match format {
+        _ if bench.hides_answers => Answers::Hide,
+        Format::Ron => Answers::Auto,
+        _ => Answers::Show,
+    };
     if format == Format::Ron && has_history(bench, selection) {
-        Output::Fixture(selection.id())
+        Output::Fixture(selection.id(), answers)
     } else {
-        Output::Case(selection.open.summary.details.clone(), selection.shown.clone(), format)
+        Output::Case(answers.applied_to(selection.open.summary.details.clone()), selection.shown.clone(), format)
     }
 }
 
@@ -252,5 +262,14 @@ fn about(format: Format) -> &'static str {
         Format::Csv => "Every root with its value and winner.",
         Format::Dot => "A graph for Graphviz.",
         Format::Svg | Format::Png => "A picture of the tree with its values and winners, for an editorial.",
+    }
+}
+
+fn about_hidden(format: Format) -> &'static str {
+    match format {
+        Format::Ron => "A handout: it opens with its answers hidden, until the reader asks for them.",
+        Format::Csv => "A table of roots is all answers, so show them first.",
+        Format::Svg | Format::Png => "A picture of the tree with its question, and nothing of who wins.",
+        Format::Judge | Format::Dot => about(format),
     }
 }

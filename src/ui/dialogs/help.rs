@@ -1,15 +1,17 @@
-//! The rules of the games, and the shortcuts.
+//! The rules of the games, the shortcuts, and the log of errors.
 
-use egui::{Key, ScrollArea, Ui};
+use egui::{Key, Label, RichText, ScrollArea, Ui};
 
 use super::{Turn, heading};
 use crate::Problem;
 use crate::ui::shell::command::Command;
-use crate::ui::widgets::{choice, faint, strong};
+use crate::ui::widgets::{choice, complaint, copy_button, faint, split_row, strong};
+use crate::words::elided;
+use crate::workbench::ErrorLog;
 
 const GESTURES: [(&str, &str); 11] = [
     ("Select a node", "Click, or arrows"),
-    ("Select the root", "Home"),
+    ("Select the root, and fit", "Home"),
     ("Make a node the root", "Double-click"),
     ("Set the selected node's value", "Type a number"),
     ("Set an edge's value", "Double-click it"),
@@ -18,20 +20,25 @@ const GESTURES: [(&str, &str); 11] = [
     ("Zoom at the pointer", "Wheel"),
     ("Pin a cell of the map", "A, B"),
     ("Play the selected move", "Enter"),
-    ("Select several experiments", "Ctrl or Shift+click"),
+    (
+        "Select several experiments",
+        if cfg!(target_os = "macos") { "Cmd or Shift+click" } else { "Ctrl or Shift+click" },
+    ),
 ];
 
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Page {
-    #[default]
     Rules,
     Shortcuts,
+    Errors,
 }
 
 impl Page {
     pub(super) fn show(&mut self, ui: &mut Ui, turn: &mut Turn<'_, '_>) {
         heading(ui, 680.0, concat!("Nimgrove ", env!("CARGO_PKG_VERSION")));
-        ui.horizontal(|ui| choice(ui, self, [(Self::Rules, "Rules"), (Self::Shortcuts, "Shortcuts")]));
+        ui.horizontal(|ui| {
+            choice(ui, self, [(Self::Rules, "Rules"), (Self::Shortcuts, "Shortcuts"), (Self::Errors, "Errors")])
+        });
         let height = (ui.content_rect().height() - 220.0).min(520.0);
         ScrollArea::vertical().max_height(height).min_scrolled_height(height).auto_shrink(false).show(ui, |ui| {
             let keys = [(Key::ArrowUp, 40.0), (Key::ArrowDown, -40.0), (Key::PageUp, height), (Key::PageDown, -height)];
@@ -39,7 +46,11 @@ impl Page {
             if by != 0.0 {
                 ui.scroll_with_delta(egui::vec2(0.0, by));
             }
-            if *self == Self::Rules { rules(ui, turn.cx.bench.hides_answers) } else { shortcuts(ui) }
+            match self {
+                Self::Rules => rules(ui, turn.cx.bench.hides_answers),
+                Self::Shortcuts => shortcuts(ui),
+                Self::Errors => errors(ui, &turn.cx.bench.log),
+            }
         });
         turn.buttons(ui, "Close", true);
     }
@@ -63,8 +74,8 @@ fn rules(ui: &mut Ui, hides_answers: bool) {
 }
 
 fn shortcuts(ui: &mut Ui) {
-    let commands = Command::all()
-        .filter_map(|command| Some((command.label().trim_end_matches('…'), ui.format_shortcut(&command.shortcut()?))));
+    let commands = Command::all().map(|command| (command.label().trim_end_matches('…'), command.keys(ui)));
+    let commands = commands.filter(|(_, keys)| !keys.is_empty());
     let all: Vec<(&str, String)> =
         GESTURES.map(|(what, how)| (what, how.to_owned())).into_iter().chain(commands).collect();
     let (left, right) = all.split_at(all.len().div_ceil(2));
@@ -77,4 +88,21 @@ fn shortcuts(ui: &mut Ui) {
             ui.end_row();
         }
     });
+}
+
+fn errors(ui: &mut Ui, log: &ErrorLog) {
+    let place = log.path.as_ref().map_or(String::new(), |path| format!(" They are kept in {}.", path.display()));
+    if log.lines.is_empty() {
+        return faint(ui, format!("There have been no errors.{place}"));
+    }
+    split_row(
+        ui,
+        &mut (),
+        |ui, ()| copy_button(ui, "the log", &log.lines.join("\n")),
+        |ui, ()| ui.add(Label::new(RichText::new(format!("The newest come first.{place}")).weak()).wrap()),
+    );
+    log.fault.iter().for_each(|fault| complaint(ui, fault.sentence()));
+    for line in log.lines.iter().rev().take(100) {
+        ui.add(Label::new(RichText::new(elided(line, 600)).monospace()).wrap().selectable(true));
+    }
 }

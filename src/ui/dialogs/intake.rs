@@ -109,7 +109,7 @@ impl Form {
                     ui,
                     "The tree as it was read",
                     &candidate.scene,
-                    &Marks { hides_answers, ..Marks::default() },
+                    &Marks { hides_answers: hides_answers || candidate.batch.is_handout(), ..Marks::default() },
                 );
             }
             Err(error) => {

@@ -7,10 +7,12 @@ mod help;
 mod intake;
 mod new;
 mod new_problem;
+mod palette;
 mod prompt;
 
-use egui::{Align, Id, Key, Layout, Modal, RichText, Ui};
+use egui::{Align, Align2, Color32, Frame, Id, Key, Layout, Modal, Pos2, RichText, Ui, vec2};
 pub(super) use files::Purpose;
+pub(super) use help::Page as HelpPage;
 pub(super) use prompt::Prompt;
 
 use crate::ExperimentId;
@@ -26,7 +28,8 @@ pub(super) enum Dialog {
     File(files::Form),
     Details(details::Form),
     Prompt(prompt::Form),
-    Help(help::Page),
+    Palette(palette::Form),
+    Help(HelpPage),
     EmptyTrash(Vec<ExperimentId>),
     Quit,
 }
@@ -98,6 +101,23 @@ impl Dialogs {
         });
     }
 
+    /// With a `spot`, it is a bare field there that hides nothing else.
+    fn modal(&self, ui: &Ui, id: Id, spot: Option<Pos2>) -> Modal {
+        let area = Modal::default_area(id);
+        if let Some(spot) = spot {
+            let area = area.anchor(Align2::LEFT_TOP, spot.to_vec2() - vec2(0.0, 13.0)).fade_in(false);
+            return Modal::new(id).area(area).frame(Frame::NONE).backdrop_color(Color32::TRANSPARENT);
+        }
+        let height = match self.open {
+            Some(Dialog::New(_)) => 780.0,
+            None | Some(Dialog::Help(_) | Dialog::Details(_) | Dialog::NewProblem(_) | Dialog::Palette(_)) => 600.0,
+            _ => 300.0,
+        };
+        // It hangs from its top, so that its controls stay put when it grows.
+        let top = ((ui.content_rect().height() - height) / 2.0).max(20.0);
+        Modal::new(id).area(area.anchor(Align2::CENTER_TOP, [0.0, top])).frame(Frame::window(ui.style()))
+    }
+
     pub(super) fn show(&mut self, ui: &Ui, cx: &mut ViewContext<'_>) {
         let refused = self.being_saved.take_if(|_| cx.bench.is_saved()).filter(|_| cx.bench.has_error());
         if let Some(dialog) = cx.dialog.take().or(refused) {
@@ -121,33 +141,30 @@ impl Dialogs {
         let mut turn = Turn { cx, is_new: self.frames_open < 2, is_entered, is_done: false };
         self.frames_open = self.frames_open.saturating_add(1);
         let (bench, kind) = (turn.cx.bench, self.open.as_ref().map(std::mem::discriminant));
-        let frame = egui::Frame::window(ui.style());
-        let id = Id::unique(("dialog", kind, bench.preview.is_some()));
-        // It hangs from its top, so that its controls stay put when it grows.
-        let height = match self.open {
-            Some(Dialog::New(_)) => 780.0,
-            None | Some(Dialog::Help(_) | Dialog::Details(_) | Dialog::NewProblem(_)) => 600.0,
-            _ => 300.0,
+        let spot = match &self.open {
+            Some(Dialog::Prompt(form)) => form.spot(turn.cx),
+            _ => None,
         };
-        let top = ((ui.content_rect().height() - height) / 2.0).max(20.0);
-        let area = Modal::default_area(id).anchor(egui::Align2::CENTER_TOP, [0.0, top]);
-        let response = Modal::new(id).area(area).frame(frame).show(ui, |ui| {
-            match (&mut self.open, &bench.preview, &bench.import_report) {
+        let id = Id::unique(("dialog", kind, bench.preview.is_some(), spot.is_some()));
+        let response =
+            self.modal(ui, id, spot).show(ui, |ui| match (&mut self.open, &bench.preview, &bench.import_report) {
                 (Some(Dialog::New(form)), ..) => form.show(ui, &mut turn),
                 (Some(Dialog::NewProblem(chosen)), ..) => new_problem::show(ui, &mut turn, chosen),
                 (Some(Dialog::File(form)), ..) => form.show(ui, &mut turn),
                 (Some(Dialog::Details(form)), ..) => form.show(ui, &mut turn),
+                (Some(Dialog::Prompt(form)), ..) if spot.is_some() => form.show_in_place(ui, &mut turn),
                 (Some(Dialog::Prompt(form)), ..) => form.show(ui, &mut turn),
+                (Some(Dialog::Palette(form)), ..) => form.show(ui, &mut turn),
                 (Some(Dialog::Help(page)), ..) => page.show(ui, &mut turn),
                 (Some(Dialog::EmptyTrash(ids)), ..) => empty_trash(ui, &mut turn, ids),
                 (Some(Dialog::Quit), ..) => quit(ui, &mut turn),
                 (None, Some(preview), _) => self.intake.preview(ui, &mut turn, preview),
                 (None, None, report) => report.iter().for_each(|report| self.intake.report(ui, &mut turn, report)),
-            }
-        });
-        // A stray click beside a dialog must not throw away what was typed, so only Escape closes it.
-        let is_escaped =
-            !response.any_popup_open && ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, Key::Escape));
+            });
+        // A stray click beside a dialog must not throw away what was typed, so only the palette closes at one.
+        let is_escaped = (!response.any_popup_open
+            && ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, Key::Escape)))
+            || (matches!(self.open, Some(Dialog::Palette(_))) && response.backdrop_response.clicked());
         if turn.is_done || is_escaped {
             self.frames_open = 0;
             let saves_details = matches!(turn.cx.actions.last(), Some(Action::Archive(ArchiveAction::SetDetails(..))));

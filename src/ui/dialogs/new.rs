@@ -34,12 +34,12 @@ pub(crate) struct Form {
 }
 
 impl Dialog {
-    pub(crate) fn new_experiment(bench: &Workbench) -> Self {
+    pub(crate) fn new_experiment(bench: &Workbench, problem: Problem) -> Self {
         let [nodes, largest, cases, seed] =
             [25, 3, 1, bench.snapshot.summaries.len() + 1].map(|number| number.to_string());
         Self::New(Box::new(Form {
             gallery: Gallery::default(),
-            problem: bench.problem(),
+            problem,
             is_generated: false,
             shape: Shape::Uniform,
             nodes,

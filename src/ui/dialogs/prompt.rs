@@ -1,13 +1,14 @@
 //! Asks for one value.
 
-use egui::Ui;
+use egui::{Align2, Pos2, Response, Ui, vec2};
 
 use super::{Dialog, Turn, heading};
 use crate::experiment::{Details, Edit, RevisionNumber, TextLimit};
 use crate::position::{FieldInfo, Spot};
 use crate::tree::{Name, TreeError};
-use crate::ui::widgets::complaint;
+use crate::ui::shell::context::ViewContext;
 use crate::ui::widgets::field::{focus, text_field};
+use crate::ui::widgets::{callout, complaint};
 use crate::words::{capitalised, counted, intern};
 use crate::workbench::{Action, ArchiveAction, Workbench};
 use crate::{Error, ExperimentId};
@@ -42,8 +43,55 @@ impl Form {
         matches!(self.prompt, Prompt::Value(..) | Prompt::Name(_) | Prompt::Parent(_))
     }
 
+    /// Where it can be typed on the selected node, or on the edge above that.
+    pub(super) fn spot(&self, cx: &ViewContext<'_>) -> Option<Pos2> {
+        let ([at_node, at_edge], selected) = cx.value_spots.zip(cx.bench.selection.as_ref()?.selected.as_ref())?;
+        match &self.prompt {
+            Prompt::Value(_, Spot::Node(node)) | Prompt::Name(node) if node == selected => Some(at_node),
+            Prompt::Value(_, Spot::Edge(ends)) if ends.contains(selected) => Some(at_edge),
+            _ => None,
+        }
+    }
+
+    /// As in any field, Enter or a click elsewhere ends the typing.
+    pub(super) fn show_in_place(&mut self, ui: &mut Ui, turn: &mut Turn<'_, '_>) {
+        let width = (24.0 + 8.5 * self.text.chars().count() as f32).clamp(48.0, 240.0);
+        ui.set_width(width);
+        let (response, action) = self.field(ui, turn, "", width);
+        let is_left = !turn.is_new && response.clicked_elsewhere();
+        if let Some(error) = action.as_ref().err().filter(|_| !self.text.trim().is_empty()) {
+            callout(ui, response.id, response.rect.left_bottom() + vec2(0.0, 4.0), Align2::LEFT_TOP, &error.sentence());
+        }
+        turn.is_done = is_left || (turn.is_entered && action.is_ok());
+        turn.cx.actions.extend(action.ok().filter(|_| turn.is_done));
+    }
+
     pub(super) fn show(&mut self, ui: &mut Ui, turn: &mut Turn<'_, '_>) {
-        let (title, label) = match &self.prompt {
+        let (title, label) = self.title_and_label();
+        heading(ui, 320.0, &title);
+        let (_, action) = self.field(ui, turn, label, f32::INFINITY);
+        if let Some(error) = action.as_ref().err().filter(|_| !self.text.trim().is_empty()) {
+            complaint(ui, error.sentence());
+        }
+        if turn.buttons(ui, "OK", action.is_ok()) {
+            turn.cx.actions.extend(action);
+        }
+    }
+
+    /// Also returns what accepting its text would do.
+    fn field(&mut self, ui: &mut Ui, turn: &Turn<'_, '_>, hint: &str, width: f32) -> (Response, Result<Action, Error>) {
+        let (_, label) = self.title_and_label();
+        let response = text_field(ui, label, hint, width, &mut self.text);
+        self.is_selected &= !response.changed();
+        let action = self.action(turn.cx.bench);
+        if turn.is_new || (turn.is_entered && action.is_err()) {
+            focus(ui, label, self.is_selected);
+        }
+        (response, action)
+    }
+
+    fn title_and_label(&self) -> (String, &'static str) {
+        match &self.prompt {
             Prompt::Value(info, spot) => {
                 (capitalised(&format!("{}{spot}", info.noun)), intern(&capitalised(info.noun)))
             }
@@ -51,21 +99,6 @@ impl Form {
             Prompt::Parent(node) => (format!("Hang node {node} from"), "New parent"),
             Prompt::Revision(_, number) => (format!("Name revision {number}"), "Revision's name"),
             Prompt::Tags(ids) => (format!("Tag {}", counted(ids.len(), "experiment")), "Tags, with commas between"),
-        };
-        heading(ui, 320.0, &title);
-        let response = text_field(ui, label, label, f32::INFINITY, &mut self.text);
-        self.is_selected &= !response.changed();
-        let action = self.action(turn.cx.bench);
-        if turn.is_new || (turn.is_entered && action.is_err()) {
-            focus(ui, label, self.is_selected);
-        }
-        if let Err(error) = &action
-            && !self.text.trim().is_empty()
-        {
-            complaint(ui, error.sentence());
-        }
-        if turn.buttons(ui, "OK", action.is_ok()) {
-            turn.cx.actions.extend(action);
         }
     }
 

@@ -34,7 +34,7 @@ fn title(ui: &mut Ui, cx: &mut ViewContext<'_>, selection: &Selection) {
     {
         cx.commands.push(Command::Details);
     }
-    if ui.available_width() > 110.0 {
+    if ui.available_width() > 110.0 && selection.shown.problem.full_title() != selection.open.summary.details.title {
         ui.add_space(8.0);
 
         ui.add(Label::new(RichText::new(selection.shown.problem.full_title()).font(regular(12.5)).weak()).truncate());

@@ -39,7 +39,10 @@ impl Inspector {
                 if cx.bench.hides_answers {
                     verdict_card(ui, None, "Answers are hidden", "Work it out, or try the Play tab.");
                     values::selected_fields(ui, cx, selection);
-                    return self.queries.show(ui, cx, selection);
+                    self.queries.show(ui, cx, selection);
+                    ui.add_space(GAP);
+                    caption(ui, "Rules");
+                    return faint(ui, selection.shown.problem.game().info().bare_rules());
                 }
                 verdict(ui, cx, selection);
                 picked(ui, cx, selection);

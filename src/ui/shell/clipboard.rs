@@ -18,10 +18,9 @@ pub(crate) struct Clipboard {
 }
 
 impl Clipboard {
-    /// `None` where eframe's own serves. The choice of X11 is winit's: whenever there is no Wayland.
+    /// `None` where eframe's own serves.
     pub(crate) fn where_needed() -> Option<Self> {
-        let is_set = |name: &str| std::env::var_os(name).is_some_and(|value| !value.is_empty());
-        let is_x11 = cfg!(target_os = "linux") && !is_set("WAYLAND_DISPLAY") && !is_set("WAYLAND_SOCKET");
+        let is_x11 = cfg!(target_os = "linux") && !super::launch::is_wayland();
         is_x11.then_some(Self { arriving: None })
     }
 

@@ -60,7 +60,9 @@ pub(crate) enum Command {
     Next,
     Previous,
     HideAnswers,
+    Palette,
     Help,
+    ErrorLog,
     BruteForce,
     AddExamples,
 }
@@ -103,7 +105,7 @@ pub(crate) const MENUS: [Menu; 5] = [
         ],
     ),
     ("Revision", &[&[Older, Newer, BackToHead], &[WhatChanged, Restore, Fork]]),
-    ("Help", &[&[Help, BruteForce, AddExamples]]),
+    ("Help", &[&[Palette, Help, ErrorLog], &[BruteForce, AddExamples]]),
 ];
 
 impl Command {
@@ -112,31 +114,33 @@ impl Command {
     }
 
     fn definition(self) -> (&'static str, Option<(Modifiers, Key)>) {
-        let (bare, ctrl) = (|key| Some((Modifiers::NONE, key)), |key| Some((Modifiers::COMMAND, key)));
+        let bare = |key| Some((Modifiers::NONE, key));
+        let ctrl = |key| Some((Modifiers::COMMAND, key));
+        let shifted = |key| Some((Modifiers::COMMAND | Modifiers::SHIFT, key));
         match self {
             New => ("New…", ctrl(Key::N)),
-            NewProblem => ("New problem…", Some((Modifiers::COMMAND | Modifiers::SHIFT, Key::N))),
+            NewProblem => ("New problem…", shifted(Key::N)),
             MakeVariant => ("Make a variant of this game", None),
             RunAgain => ("Stress the solution again", bare(Key::F5)),
-            RulesPane => ("Rules pane", Some((Modifiers::COMMAND | Modifiers::SHIFT, Key::U))),
+            RulesPane => ("Rules pane", shifted(Key::U)),
             Paste => ("Paste a test", ctrl(Key::V)),
             Import => ("Import files…", ctrl(Key::O)),
             Export => ("Export…", ctrl(Key::E)),
             Pack => ("Write a test pack…", None),
-            Details => ("Title, tags and notes…", ctrl(Key::I)),
+            Details => ("Title, question and notes…", ctrl(Key::I)),
             Duplicate => ("Duplicate", ctrl(Key::D)),
             Trash => ("Move to the trash", None),
             OpenArchive => ("Open or create an archive…", None),
             Backup => ("Back up the archive…", None),
             Quit => ("Quit", ctrl(Key::Q)),
             Undo => ("Undo", ctrl(Key::Z)),
-            Redo => ("Redo", Some((Modifiers::COMMAND | Modifiers::SHIFT, Key::Z))),
+            Redo => ("Redo", shifted(Key::Z)),
             AddLeaf => ("Add leaf", bare(Key::A)),
             AddSibling => ("Add sibling", bare(Key::B)),
             Older => ("Look at the older one", bare(Key::ArrowDown)),
             Newer => ("Look at the newer one", bare(Key::ArrowUp)),
             WhatChanged => ("Show what changed", bare(Key::W)),
-            Restore => ("Restore this revision", Some((Modifiers::COMMAND | Modifiers::SHIFT, Key::R))),
+            Restore => ("Restore this revision", shifted(Key::R)),
             Fork => ("Fork into a new experiment", None),
             SplitEdge => ("Split the edge above", bare(Key::S)),
             Rehang => ("Hang from…", bare(Key::M)),
@@ -161,10 +165,13 @@ impl Command {
             ZoomOut => ("Zoom out", bare(Key::Minus)),
             Fold => ("Fold or unfold", bare(Key::C)),
             FindNode => ("Find a node", ctrl(Key::F)),
-            Search => ("Search the archive", ctrl(Key::K)),
+            Search => ("Search the archive", shifted(Key::F)),
+            Palette => ("Go to anything…", ctrl(Key::K)),
+            ErrorLog => ("Error log", None),
             Next => ("Next experiment", ctrl(Key::PageDown)),
             Previous => ("Previous experiment", ctrl(Key::PageUp)),
-            HideAnswers => ("Hide answers", ctrl(Key::H)),
+            // The application menu of macOS takes Cmd+H.
+            HideAnswers => ("Hide answers", if cfg!(target_os = "macos") { shifted(Key::H) } else { ctrl(Key::H) }),
             Help => ("Rules and shortcuts", bare(Key::F1)),
             BruteForce => ("Check by brute force", ctrl(Key::B)),
             AddExamples => ("Add all the examples", None),
@@ -175,13 +182,19 @@ impl Command {
         self.definition().0
     }
 
-    pub(crate) fn shortcut(self) -> Option<KeyboardShortcut> {
+    fn shortcut(self) -> Option<KeyboardShortcut> {
         self.definition().1.map(|(modifiers, key)| KeyboardShortcut::new(modifiers, key))
+    }
+
+    /// As this system names them: `Ctrl+V`, or on macOS `⌘V`. Empty if it has none.
+    pub(crate) fn keys(self, ctx: &egui::Context) -> String {
+        self.shortcut().map(|keys| ctx.format_shortcut(&keys)).unwrap_or_default()
     }
 
     /// In the words of the open game.
     pub(crate) fn label_in(self, bench: &Workbench) -> String {
         match (self, self.field(bench.problem())) {
+            (HideAnswers, _) if bench.hides_answers => "Show answers".to_owned(),
             (PlaceMark, Some(info)) => format!("Put {} here", info.name),
             (_, Some(info)) if info.labels.len() == 2 => format!("Switch {}", info.noun),
             (_, Some(info)) => format!("Set {}…", info.noun),
@@ -220,7 +233,7 @@ impl Command {
             {
                 return Err(ArchiveSnapshot::READ_ONLY);
             }
-            OpenArchive | Quit | Help | HideAnswers | Pack | RunAgain | Show(_) => return Ok(()),
+            OpenArchive | Quit | Palette | Help | ErrorLog | HideAnswers | Pack | RunAgain | Show(_) => return Ok(()),
             Undo | Redo if tab.is_place() => return Err("This is for an experiment's tabs."),
             New | NewProblem | Paste | Import | Backup | Search | Next | Previous | AddExamples => {
                 return needs(bench.has_archive(), "No archive is open.");

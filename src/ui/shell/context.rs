@@ -25,6 +25,8 @@ pub(crate) struct ViewContext<'a> {
     /// A node that the drawing should bring into view.
     pub(crate) wanted: Option<Name>,
     pub(crate) zoom: Option<Zoom>,
+    /// Where the selected node's value stands on the screen, and that of the edge above it.
+    pub(crate) value_spots: Option<[egui::Pos2; 2]>,
     /// For the Lab and Stress to turn to.
     pub(crate) chosen_problem: Option<crate::Problem>,
 }
@@ -40,6 +42,7 @@ impl<'a> ViewContext<'a> {
             pointed: None,
             wanted: None,
             zoom: None,
+            value_spots: None,
             chosen_problem: None,
         }
     }
@@ -72,15 +75,14 @@ impl<'a> ViewContext<'a> {
     /// A button for a command, under a label of its own.
     pub(crate) fn button(&mut self, ui: &mut Ui, command: Command, label: &str) {
         if command.applies(self.bench) {
-            let keys = command.shortcut().map_or(String::new(), |keys| format!("  ({})", ui.format_shortcut(&keys)));
-            self.offer(ui, command, Button::new(label))
-                .on_hover_text(format!("{}{keys}", command.label_in(self.bench)));
+            let hint = format!("{}  {}", command.label_in(self.bench), command.keys(ui));
+            self.offer(ui, command, Button::new(label)).on_hover_text(hint.trim_end());
         }
     }
 
     pub(crate) fn menu_item(&mut self, ui: &mut Ui, command: Command, is_on: bool) {
         if command.applies(self.bench) {
-            let keys = command.shortcut().map_or(String::new(), |keys| ui.format_shortcut(&keys));
+            let keys = command.keys(ui);
             let label = command.label_in(self.bench);
             self.offer(ui, command, Button::new(&label).shortcut_text(keys).selected(is_on)).accessible_name(label);
         }

@@ -8,19 +8,58 @@ use egui::{IconData, ViewportBuilder, ViewportCommand};
 
 use crate::ui::Window;
 use crate::ui::shell::clipboard::Clipboard;
-use crate::workbench::{Launch, Preferences, Startup};
+use crate::workbench::{ErrorLog, Launch, Preferences, Startup};
 use crate::{Archive, Error, assets};
 
+#[cfg(not(target_os = "linux"))]
+const ADVICE: &str = "It needs a graphics driver with OpenGL 2 or later. The commands of nimgrove --help do not.";
+#[cfg(target_os = "linux")]
 const ADVICE: &str = "It needs a display (DISPLAY or WAYLAND_DISPLAY) and, on Debian or Ubuntu, the packages \
     libxkbcommon-x11-0, libxcursor1, libxi6, libx11-xcb1 and libgl1. The commands of nimgrove --help need neither.";
 
 /// `archive` is `None` for the default one, which alone gets the examples.
 pub(crate) fn open_window(archive: Option<PathBuf>, startup: Startup) -> Result<(), Error> {
+    #[cfg(windows)]
+    if std::io::IsTerminal::is_terminal(&std::io::stderr()) {
+        return start_again_without_console();
+    }
+    let opened = run_window(archive, startup);
+    if let Err(error) = &opened {
+        // When it is started from a menu, nobody sees its standard error.
+        ErrorLog::open(ErrorLog::default_path()).record(vec![error.sentence()]);
+        #[cfg(windows)]
+        rfd::MessageDialog::new().set_title("Nimgrove").set_description(error.sentence()).show();
+    }
+    opened
+}
+
+/// The commands need a console program, for which Windows opens a console beside the window. A copy with a hidden
+/// one carries on, and the compilers and programs that it starts share that.
+#[cfg(windows)]
+fn start_again_without_console() -> Result<(), Error> {
+    use std::os::windows::process::CommandExt;
+    use std::process::{Command, Stdio};
+
+    let mut again = Command::new(std::env::current_exe()?);
+    again.args(std::env::args_os().skip(1)).creation_flags(windows::Win32::System::Threading::CREATE_NO_WINDOW.0);
+    again.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
+    Ok(())
+}
+
+/// winit chooses Wayland whenever there is one.
+pub(crate) fn is_wayland() -> bool {
+    ["WAYLAND_DISPLAY", "WAYLAND_SOCKET"]
+        .iter()
+        .any(|name| std::env::var_os(name).is_some_and(|value| !value.is_empty()))
+}
+
+fn run_window(archive: Option<PathBuf>, startup: Startup) -> Result<(), Error> {
     let offers_examples = archive.is_none();
     let launch = Launch {
         archive: archive.map_or_else(Archive::default_path, Ok)?,
         offers_examples,
         preferences: Preferences::default_path(),
+        log: ErrorLog::default_path(),
     };
     let viewport = ViewportBuilder::default()
         .with_app_id("nimgrove")

@@ -54,7 +54,7 @@ fn entries(ui: &mut Ui, cx: &mut ViewContext<'_>, options: &TreeOptions, groups:
                 Command::Table => options.shows_table,
                 Command::TextPane => options.shows_text,
                 Command::RulesPane => !options.hides_rules,
-                Command::HideAnswers => cx.bench.hides_answers,
+
                 _ => false,
             };
             cx.menu_item(ui, command, is_on);

@@ -1,7 +1,8 @@
 //! A card with a small drawing of a case, its verdict and its reason.
 
-use egui::{Label, RichText, Ui};
+use egui::{Color32, Label, RichText, Ui};
 
+use crate::Error;
 use crate::game::Token;
 use crate::ui::canvas::{Canvas, Marks};
 use crate::ui::shell::context::ViewContext;
@@ -37,21 +38,13 @@ pub(crate) fn side_card(
         };
         split_row(ui, &mut (), verdict, |ui, ()| ui.add(Label::new(strong(title)).truncate()));
         if has_verdict {
-            ui.add(
-                Label::new(
-                    RichText::new(
-                        analysis
-                            .board
-                            .appraisal
-                            .as_ref()
-                            .map_or_else(crate::Error::sentence, |appraisal| appraisal.reason.summary.clone()),
-                    )
-                    .font(regular(12.5))
-                    .weak(),
-                )
-                .truncate(),
-            );
-            ui.add(Label::new(RichText::new(&side.remark).font(regular(12.5)).color(palette.mark)).truncate());
+            let reason =
+                analysis.board.appraisal.as_ref().map_or_else(Error::sentence, |found| found.reason.summary.clone());
+            let line = |ui: &mut Ui, text: &str, ink: Color32| {
+                ui.add(Label::new(RichText::new(text).font(regular(12.5)).color(ink)).truncate());
+            };
+            line(ui, &reason, palette.weak);
+            line(ui, &side.remark, palette.mark);
         }
         let selected = cx.bench.selection.as_ref().and_then(|selection| analysis.find(selection.selected.as_ref()?));
         let marks =

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::{ArchiveWorker, Patience, WorkerEvent};
 use crate::archive::{Direction, NewHead};
 use crate::experiment::{Change, Edit, RevisionNumber};
+use crate::format::{Format, write_whole};
 use crate::position::Amount;
 use crate::workbench::snapshot::OpenExperiment;
 use crate::workbench::{Analysis, Notice};
@@ -44,6 +45,17 @@ impl ArchiveWorker {
     /// Whatever cannot be saved stays in the queue, with the reason on the snapshot.
     pub(in crate::workbench) fn save(&mut self, patience: Patience) {
         self.snapshot.save_fault = std::iter::from_fn(|| self.save_next(patience).transpose()).find_map(Result::err);
+    }
+
+    /// The last chance, when the window has gone without asking. What the archive will not take goes beside it.
+    pub(super) fn save_or_rescue(&mut self) {
+        self.save(Patience::Full);
+        if let Some(open) = self.snapshot.open.as_ref().filter(|_| !self.unsaved.is_empty()) {
+            let path =
+                self.snapshot.path.with_added_extension(format!("unsaved-{}.ron", jiff::Timestamp::now().as_second()));
+            // If this fails too, there is nobody left to tell.
+            write_whole(&path, |out| Format::Ron.write(&open.summary.details, &open.case, out)).ok();
+        }
     }
 
     fn save_next(&mut self, patience: Patience) -> Result<Option<()>, Error> {

@@ -6,7 +6,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
-use super::{ArchiveWorker, Patience, WorkerEvent};
+use super::{ArchiveWorker, WorkerEvent};
 use crate::Error;
 use crate::workbench::jobs::{Busy, Jobs};
 use crate::workbench::{ArchiveSnapshot, Notice};
@@ -89,7 +89,7 @@ impl ArchiveWorker {
                     self.publish();
                 }
                 Err(RecvTimeoutError::Timeout) => jobs.guarded(|| self.watch()).unwrap_or_default(),
-                Err(RecvTimeoutError::Disconnected) => return self.save(Patience::Full),
+                Err(RecvTimeoutError::Disconnected) => return self.save_or_rescue(),
             }
         }
     }

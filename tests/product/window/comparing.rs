@@ -17,7 +17,7 @@ fn map_pin_compare_and_adopt() {
         .sees("At root 1 the winner flips at k 3.")
         .clicks("Pin as A");
     let corner = user.control("Map of roots and k").rect().min;
-    user.clicks_at(corner + vec2(10.0, 35.0)).presses(Key::B).sees("A · k 1, root 1").sees("B · k 2, root 1");
+    user.clicks_at(corner + vec2(10.0, 70.0)).presses(Key::B).sees("A · k 1, root 1").sees("B · k 2, root 1");
     user.sees("Counting only here: node 2")
         .sees("Counting only here: node 3")
         .presses(Key::ArrowRight)

@@ -4,9 +4,11 @@ mod browsing;
 mod comparing;
 mod editing;
 mod games;
+mod handouts;
 mod places;
 mod rules;
 mod safety;
+mod shell;
 
 use std::time::{Duration, Instant};
 

@@ -65,6 +65,8 @@ fn a_pasted_sample_gives_a_spec_and_a_failure_is_kept_with_it() {
     user.sees("Wrong on line 1").clicks("Shrink more").sees("No smaller test").clicks("Save as experiment");
     assert_eq!(sandbox.column("list", "nodes"), json!([2]));
     user.enters("Tests", "8")
+        .clicks("More options")
+        .enters("Most nodes", "50")
         .fills("Solution", &program("ancestors none"))
         .presses(egui::Key::F5)
         .sees("Passed 8 tests");

@@ -146,8 +146,6 @@ class Game:
             if len(states) < MANY_STATES:
                 raise
             del targets[:]
-            raise Fault(
-                "this is too large to search: its states have filled the memory", kind="large"
-            ) from None
+            raise Fault("this is too large to search: its states have filled the memory", kind="large") from None
         head = {"states": len(states), "endings": endings, "moves": first_moves, "endless": self.file.endless()}
         return head, ends.tobytes() + array("I", targets).tobytes() + bytes(movers)

@@ -229,10 +229,12 @@ fn paint_entry(ui: &Ui, cx: &ViewContext<'_>, entry: &Entry, rect: Rect, is_unfo
         title.min.x += 15.0;
     }
     let is_damaged = |member: &Arc<Summary>| member.head.is_none() || bench.snapshot.damaged.contains(&member.id);
+    let hides_answers = entry.members.iter().any(|member| bench.hides_answers_of(member));
     let flags = [
         (entry.group.is_none() && is_damaged(&entry.members[0]), "damaged", palette.error),
-        (entry.differs && !bench.hides_answers, "differs", palette.error),
-        (entry.is_weak && !bench.hides_answers, "weak", palette.weak),
+        (entry.differs && !hides_answers, "differs", palette.error),
+        (entry.members[0].details.is_handout, "handout", palette.weak),
+        (entry.is_weak && !hides_answers, "weak", palette.weak),
     ];
     if let Some((_, flag, colour)) = flags.into_iter().find(|flag| flag.0) {
         title.max.x = cell(ui, title, Align::Max, flag, regular(11.5), colour).left() - 6.0;
@@ -244,7 +246,7 @@ fn paint_entry(ui: &Ui, cx: &ViewContext<'_>, entry: &Entry, rect: Rect, is_unfo
         None => head.describe(),
     });
     cell(ui, line(1.0), Align::Min, &about, regular(11.5), palette.weak);
-    if let Some(share) = entry.share.filter(|_| !bench.hides_answers) {
+    if let Some(share) = entry.share.filter(|_| !hides_answers) {
         share_bar(ui, Rect::from_min_size(line(2.0).min + vec2(0.0, 5.0), vec2(inner.width(), 4.0)), share);
     }
 }

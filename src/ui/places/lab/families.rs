@@ -169,13 +169,13 @@ fn ruler(ui: &Ui, family: &Family, [left, top, width]: [f32; 3], count: usize) {
 
 fn plot(ui: &Ui, frame: Rect, Series { family, lines }: &Series) -> Option<[usize; 2]> {
     let (palette, line) = (Palette::of(ui), lines.first().filter(|line| !line.is_empty())?);
-    let rect = Rect::from_min_max(frame.min + vec2(8.0, 30.0), frame.max - vec2(8.0, 50.0));
     let heights: Vec<f32> = line.iter().map(|outcome| Series::term(outcome).approximately() as f32).collect();
     let (least, most) =
         heights.iter().fold((0.0_f32, 1.0_f32), |(least, most), &height| (least.min(height), most.max(height)));
-    let y_of =
-        |height: f32| rect.bottom() - rect.height().min(90.0 * (most - least)) * (height - least) / (most - least);
-    let width = (rect.width() / line.len() as f32).min(60.0);
+    let height = (frame.height() - 80.0).min(240.0 + 40.0 * (most - least));
+    let rect = Rect::from_min_size(frame.min + vec2(8.0, 30.0), vec2(frame.width() - 16.0, height));
+    let y_of = |height: f32| rect.bottom() - rect.height() * (height - least) / (most - least);
+    let width = (rect.width() / line.len() as f32).min(120.0);
     ui.painter().hline(
         rect.left()..=rect.left() + width * line.len() as f32,
         y_of(0.0),
@@ -208,7 +208,7 @@ fn plot(ui: &Ui, frame: Rect, Series { family, lines }: &Series) -> Option<[usiz
 fn grid(ui: &Ui, frame: Rect, Series { family, lines }: &Series) -> Option<[usize; 2]> {
     let (palette, columns) = (Palette::of(ui), lines.iter().map(Vec::len).max().filter(|&most| most > 0)?);
     let rect = Rect::from_min_max(frame.min + vec2(40.0, 22.0), frame.max - vec2(0.0, 38.0));
-    let size = (rect.size() / vec2(columns as f32, lines.len() as f32)).min(vec2(64.0, 44.0));
+    let size = (rect.size() / vec2(columns as f32, lines.len() as f32)).min(vec2(110.0, 64.0));
     ui.painter().text(frame.min, Align2::LEFT_TOP, family.title(family.down?), regular(12.0), palette.weak);
     ruler(ui, family, [rect.left(), rect.top() + size.y * lines.len() as f32, size.x], columns);
     let scores = lines.iter().flatten().map(|outcome| Series::term(outcome).approximately());

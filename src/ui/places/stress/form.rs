@@ -1,6 +1,5 @@
 //! What is stressed, and against what.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use egui::Ui;
@@ -12,15 +11,38 @@ use crate::stress::{
     JudgeConfig, Language, Matching, Recipe, StackSize, StressConfig, Toolchain, Values, Words, split_command,
 };
 use crate::tree::Shape;
+use crate::ui::canvas::Canvas;
 use crate::ui::places::setting;
 use crate::ui::shell::context::ViewContext;
-use crate::ui::widgets::field::{is_entered, text_field};
-use crate::ui::widgets::{chip, choice, complaint, excerpt, faint, form_line, problem_picker, split_row};
-use crate::workbench::{BackgroundCache, Preferences, Workbench};
+use crate::ui::tabs::side_by_side::{halves, side_card};
+use crate::ui::widgets::field::{id_of, is_entered, text_field};
+use crate::ui::widgets::{chip, choice, complaint, copyable, faint, form_line, problem_picker, split_row};
+use crate::workbench::{BackgroundCache, Preferences, Side, Workbench};
 use crate::{Error, Problem};
 
 const SPEC_FIELD: &str = "Input spec";
 const SPEC_EXAMPLE: &str = "n:2..2e5 q:1..2e5; edges(w:1..1e9); queries(@u @v)";
+
+#[derive(Clone, PartialEq)]
+enum Subject {
+    Problem(Problem),
+    Spec(String),
+}
+
+impl Subject {
+    fn problem(&self) -> Result<Problem, Error> {
+        match self {
+            Self::Problem(problem) => Ok(*problem),
+            Self::Spec(spec) => Problem::of_layout(spec),
+        }
+    }
+}
+
+/// A small test, as text and drawn.
+struct Sample {
+    text: String,
+    side: Side,
+}
 
 pub(super) struct Form {
     /// `None` is the open experiment's.
@@ -28,7 +50,8 @@ pub(super) struct Form {
     pub(super) uses_spec: bool,
     /// The commands and the spec as they are typed. They are remembered when a run starts.
     pub(super) typed: Preferences,
-    sample: BackgroundCache<String, Result<String, Error>>,
+    sample: BackgroundCache<Subject, Result<Sample, Error>>,
+    sample_canvas: Canvas,
     proposal_fault: Option<Error>,
     shows_options: bool,
     runs: u64,
@@ -48,6 +71,7 @@ impl Form {
             uses_spec: false,
             typed: preferences.clone(),
             sample: BackgroundCache::default(),
+            sample_canvas: Canvas::default(),
             proposal_fault: None,
             shows_options: false,
             runs: StressConfig::DEFAULT_RUNS as u64,
@@ -65,12 +89,12 @@ impl Form {
         self.proposal_fault = propose_spec(sample).map(|spec| self.typed.stress_spec = spec).err();
     }
 
-    /// With the results below, there is no room for the sample and the options.
+    /// With the results below, there is no room for the options.
     pub(super) fn make_room(&mut self) {
         self.shows_options = false;
     }
 
-    pub(super) fn subject(&mut self, ui: &mut Ui, cx: &ViewContext<'_>, has_room: bool) {
+    pub(super) fn subject(&mut self, ui: &mut Ui, cx: &ViewContext<'_>) {
         form_line(ui, "Tests of", |ui| {
             choice(ui, &mut self.uses_spec, [(false, "A problem"), (true, "An input spec")]);
             if !self.uses_spec {
@@ -89,21 +113,32 @@ impl Form {
                 self.proposal_fault = None;
             }
         });
-        if self.uses_spec
-            && (has_room || ui.memory(|memory| memory.has_focus(crate::ui::widgets::field::id_of(SPEC_FIELD))))
-        {
-            form_line(ui, "Sample", |ui| ui.vertical(|ui| self.sample(ui, cx)));
+        self.proposal_fault.iter().filter(|_| self.uses_spec).for_each(|fault| complaint(ui, fault.sentence()));
+    }
+
+    fn chosen(&self, bench: &Workbench) -> Subject {
+        if self.uses_spec {
+            Subject::Spec(self.typed.stress_spec.clone())
+        } else {
+            Subject::Problem(self.problem.unwrap_or(bench.problem()))
         }
     }
 
-    fn sample(&mut self, ui: &mut Ui, cx: &ViewContext<'_>) {
-        self.proposal_fault.iter().for_each(|fault| complaint(ui, fault.sentence()));
-        if self.typed.stress_spec.trim().is_empty() {
+    pub(super) fn is_typing_spec(&self, ui: &Ui) -> bool {
+        ui.memory(|memory| memory.has_focus(id_of(SPEC_FIELD)))
+    }
+
+    /// Fills the rest of `ui`.
+    pub(super) fn sample(&mut self, ui: &mut Ui, cx: &mut ViewContext<'_>) {
+        if self.uses_spec && self.typed.stress_spec.trim().is_empty() {
             return faint(ui, "Type a spec, or paste a sample test to have one proposed.");
         }
-        self.sample.get(&cx.bench.jobs, self.typed.stress_spec.clone(), |spec| sample_of(&spec));
-        match self.sample.latest().as_ref().map(Arc::as_ref) {
-            Some(Ok(sample)) => excerpt(ui, sample, 9),
+        self.sample.get(&cx.bench.jobs, self.chosen(cx.bench), |subject| sample_of(subject.problem()?));
+        match self.sample.latest().as_deref() {
+            Some(Ok(Sample { text, side })) => halves(ui, |ui, half| match half {
+                0 => side_card(ui, cx, &mut self.sample_canvas, "A sample test", side, Vec::new()),
+                _ => copyable(ui, "Sample", text, (ui.available_height() / 16.0 - 4.0).max(2.0) as usize),
+            }),
             Some(Err(error)) => complaint(ui, error.clone().without_subject().sentence()),
             None => {}
         }
@@ -157,11 +192,7 @@ impl Form {
     }
 
     pub(super) fn config(&self, bench: &Workbench, command: Words) -> Result<StressConfig, Error> {
-        let problem = if self.uses_spec {
-            Problem::of_layout(&self.typed.stress_spec)?
-        } else {
-            self.problem.unwrap_or(bench.problem())
-        };
+        let problem = self.chosen(bench).problem()?;
         let optional = |text: &str| (!text.trim().is_empty()).then(|| split_command(text)).transpose();
         let judge = JudgeConfig {
             against: optional(&self.typed.stress_against)?,
@@ -209,10 +240,10 @@ pub(super) fn file_line(ui: &mut Ui, label: &str, hint: &str, text: &mut String)
     has_entered
 }
 
-fn sample_of(spec: &str) -> Result<String, Error> {
-    let problem = Problem::of_layout(spec)?;
+fn sample_of(problem: Problem) -> Result<Sample, Error> {
     let queries = problem.input().has(PartKind::Queries).then_some(2);
-    let nodes = problem.entry().limits.most_nodes().min(4);
+    let nodes = problem.entry().limits.most_nodes().min(6);
     let recipe = Recipe { queries, values: Values::Spread(8), ..Recipe::new(problem, Shape::Random, nodes) };
-    Ok(judge_text(&recipe.generate()?.0)?.0)
+    let (mut cases, _) = recipe.generate()?;
+    Ok(Sample { text: judge_text(&cases)?.0, side: Side::quick(cases.swap_remove(0)) })
 }

@@ -30,7 +30,7 @@ pub(super) struct GridView {
 impl GridView {
     pub(super) fn show(&mut self, ui: &mut Ui, cx: &mut ViewContext<'_>, form: &mut Form) {
         self.run.iter_mut().for_each(BackgroundRun::update);
-        form.subject(ui, cx, false);
+        form.subject(ui, cx);
         file_line(ui, "Folder", "A folder or zip of tests, with or without answers", &mut self.folder);
         let editor = TextEdit::multiline(&mut self.solutions).id(id_of(SOLUTIONS_FIELD)).margin(6).desired_rows(2);
         let editor = editor.hint_text("A source file or a command on each line").desired_width(f32::INFINITY);
@@ -59,7 +59,9 @@ impl GridView {
         });
         self.fault.iter().for_each(|fault| show_error(ui, fault));
         ui.add_space(4.0);
-        if let Some(grid) = self.run.as_ref().and_then(|run| result_of(ui, cx, run, "tests")) {
+        if self.run.is_none() || form.is_typing_spec(ui) {
+            form.sample(ui, cx);
+        } else if let Some(grid) = self.run.as_ref().and_then(|run| result_of(ui, cx, run, "tests")) {
             show_grid(ui, grid, &mut self.rows);
         }
     }

@@ -21,6 +21,9 @@ use crate::ui::widgets::{choice, empty_state, faint, form_line, padded, primary,
 use crate::workbench::{Action, Preferences, StressStart};
 use crate::{Error, Problem};
 
+const HOW_IT_WORKS: &str = "Each program reads a test on standard input and prints the answer. A source file is built \
+     for you. Tiny tests go first and full-size ones last, and a failure is shrunk to a small tree.";
+
 #[derive(Clone, Copy, PartialEq)]
 enum Mode {
     OneProgram,
@@ -113,7 +116,7 @@ impl StressPlace {
 
     fn one_program(&mut self, ui: &mut Ui, cx: &mut ViewContext<'_>) {
         let bench = cx.bench;
-        self.form.subject(ui, cx, bench.stressing.is_none());
+        self.form.subject(ui, cx);
         let has_entered =
             file_line(ui, "Solution", "fast.cpp   or   ./solution --flag", &mut self.form.typed.stress_command);
         self.form.judge(ui);
@@ -135,11 +138,12 @@ impl StressPlace {
         });
         self.fault.iter().for_each(|fault| show_error(ui, fault));
         ui.add_space(6.0);
-        match bench.stressing.as_ref().map(|stressing| result_of(ui, cx, &stressing.run, "tests")) {
-            None => faint(
-                ui,
-                "Each program reads a test on standard input and prints the answer. A source file is built for you. Tiny tests go first and full-size ones last, and a failure is shrunk to a small tree.",
-            ),
+        let stressing = bench.stressing.as_ref().filter(|_| !self.form.is_typing_spec(ui));
+        match stressing.map(|stressing| result_of(ui, cx, &stressing.run, "tests")) {
+            None => {
+                faint(ui, HOW_IT_WORKS);
+                self.form.sample(ui, cx);
+            }
             Some(None) => {}
             Some(Some(finding)) => match &finding.report.failure {
                 None => failure::passed(ui, &finding.report),

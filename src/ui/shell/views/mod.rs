@@ -16,6 +16,7 @@ use crate::ui::places::lab::LabPlace;
 use crate::ui::places::stress::StressPlace;
 use crate::ui::shell::command::Command;
 use crate::ui::shell::context::ViewContext;
+use crate::ui::shell::launch::is_wayland;
 use crate::ui::shell::menu;
 use crate::ui::tabs::compare::CompareTab;
 use crate::ui::tabs::history::{HistoryTab, Pins};
@@ -199,9 +200,14 @@ impl Views {
 
     /// Hands in what is being typed. A field does so when it is next drawn, having lost the keyboard.
     pub(crate) fn finish_typing(&mut self, ctx: &Context, cx: &mut ViewContext<'_>) {
+        self.hand_in_texts(cx);
+        field::finish(ctx);
+    }
+
+    /// The tree's text, the rules and a guess, which otherwise wait for a pause in the typing.
+    pub(crate) fn hand_in_texts(&mut self, cx: &mut ViewContext<'_>) {
         self.open.tree.finish_typing(cx);
         self.lab.finish_typing(cx);
-        field::finish(ctx);
     }
 
     pub(crate) fn ask_before_quitting(&mut self) {
@@ -224,8 +230,11 @@ fn nothing_open(ui: &mut Ui, cx: &mut ViewContext<'_>) {
             cx.button(ui, Command::OpenArchive, "Open another archive…");
         }),
         Some(Ok(())) => {
-            let advice = "Paste a judge's test with Ctrl+V, drop a file or a folder here, or draw a tree.";
-            empty_state(ui, "See who wins at every root", advice, |ui| {
+            // No dropped file reaches a window under Wayland, but a copied one can be pasted.
+            let files = if is_wayland() { "paste a copied file" } else { "drop a file or a folder here" };
+            let keys = Command::Paste.keys(ui);
+            let advice = format!("Paste a judge's test with {keys}, {files}, or draw a tree.");
+            empty_state(ui, "See who wins at every root", &advice, |ui| {
                 for (command, label) in [
                     (Command::New, "Draw or generate a tree"),
                     (Command::Import, "Import files…"),

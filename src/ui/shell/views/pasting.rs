@@ -1,9 +1,11 @@
 //! Where a paste or a dropped file goes.
 
+use std::path::PathBuf;
+
 use egui::{Context, Event};
 
 use super::Views;
-use crate::format::Hints;
+use crate::format::{Hints, ScriptFile};
 use crate::ui::Tab;
 use crate::ui::places::lab::GUESS_FIELD;
 use crate::ui::shell::context::ViewContext;
@@ -43,14 +45,29 @@ impl Views {
         if let Some(text) = take_paste(ctx, is_for_stress) {
             self.stress.paste(text);
         } else if let Some(text) = take_paste(ctx, is_ours) {
-            cx.act(Action::Paste(text));
+            cx.act(copied_files(&text).map_or(Action::Paste(text), import));
         }
         let paths: Vec<_> =
             ctx.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());
         if !paths.is_empty() {
-            cx.act(Action::Import { paths, hints: Hints::default(), previewing: Previewing::Always });
+            cx.act(import(paths));
         }
     }
+}
+
+fn import(paths: Vec<PathBuf>) -> Action {
+    Action::Import { paths, hints: Hints::default(), previewing: Previewing::Always }
+}
+
+/// A file manager offers its copied files as text: a path or a `file:` address on each line.
+fn copied_files(text: &str) -> Option<Vec<PathBuf>> {
+    let path_of = |line: &str| {
+        let path =
+            if line.starts_with("file:") { url::Url::parse(line).ok()?.to_file_path().ok()? } else { line.into() };
+        // To open a problem file is to run it, and what is on the clipboard may be a surprise.
+        (path.is_absolute() && path.exists() && !ScriptFile::is_named_by(&path)).then_some(path)
+    };
+    text.trim().lines().map(path_of).collect::<Option<Vec<_>>>().filter(|paths| !paths.is_empty())
 }
 
 /// Keeps a paste from the text fields, if it `is_wanted`.

@@ -7,10 +7,10 @@ use crate::experiment::Edit;
 use crate::problem::script::{TEMPLATES, Template};
 use crate::tree::Arrangement;
 use crate::ui::Tab;
-use crate::ui::dialogs::{self, Dialog, Prompt};
+use crate::ui::dialogs::{self, Dialog, HelpPage, Prompt};
 use crate::ui::shell::command::Command;
 use crate::ui::shell::context::ViewContext;
-use crate::ui::tabs::history;
+use crate::ui::tabs::history::Way;
 use crate::ui::widgets::camera::Zoom;
 use crate::ui::widgets::field;
 use crate::workbench::{Action, ArchiveAction, PlayAction, RulesAction, Selection, StressStart};
@@ -22,7 +22,7 @@ impl Views {
         }
         self.finish_typing(ctx, cx);
         match command {
-            Command::New => cx.dialog = Some(Dialog::new_experiment(cx.bench)),
+            Command::New => cx.dialog = Some(Dialog::new_experiment(cx.bench, cx.bench.problem())),
             Command::NewProblem => cx.dialog = Some(Dialog::NewProblem(&TEMPLATES[0])),
             Command::MakeVariant => {
                 self.tab = Tab::Tree;
@@ -44,7 +44,9 @@ impl Views {
             Command::Pack => cx.dialog = Dialog::pack(cx.bench),
             Command::OpenArchive => cx.dialog = Some(Dialog::file(dialogs::Purpose::OpenArchive, cx.bench)),
             Command::Backup => cx.dialog = Some(Dialog::file(dialogs::Purpose::Backup, cx.bench)),
-            Command::Help => cx.dialog = Some(Dialog::Help(Default::default())),
+            Command::Help => cx.dialog = Some(Dialog::Help(HelpPage::Rules)),
+            Command::ErrorLog => cx.dialog = Some(Dialog::Help(HelpPage::Errors)),
+            Command::Palette => cx.dialog = Some(Dialog::Palette(Default::default())),
             Command::Quit => ctx.send_viewport_cmd(ViewportCommand::Close),
             Command::Undo if self.tab == Tab::Play => cx.act(Action::Play(PlayAction::TakeBack)),
             Command::Undo => cx.act(Action::Undo),
@@ -55,7 +57,7 @@ impl Views {
             Command::Restore => cx.act(Action::Restore),
             Command::Fork => cx.act(Action::Fork),
             Command::BruteForce => cx.act(Action::BruteForce),
-            Command::HideAnswers => cx.act(Action::HideAnswers(!cx.bench.hides_answers)),
+            Command::HideAnswers => cx.act(Action::ToggleAnswers),
             Command::AddExamples => cx.archive(ArchiveAction::AddExamples(crate::Problem::all_examples())),
             Command::Show(tab) => self.tab = tab,
             Command::Radial => {
@@ -113,7 +115,12 @@ impl Views {
             (Command::Older | Command::Newer, _) => {
                 // The arrow keys would otherwise move the keyboard to another control as well.
                 ctx.memory_mut(|memory| memory.move_focus(egui::FocusDirection::None));
-                history::step(command == Command::Older, cx, selection, &mut self.pins);
+                self.open.history.step(
+                    if command == Command::Older { Way::Older } else { Way::Newer },
+                    cx,
+                    selection,
+                    &mut self.pins,
+                );
             }
             (Command::WhatChanged, _) => self.pins.show_change(selection, selection.revision()),
             (Command::SplitEdge, Some(node)) => cx.edit(Edit::SplitEdge(node)),

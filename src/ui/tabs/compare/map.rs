@@ -20,8 +20,8 @@ use crate::workbench::{Action, BackgroundCache, Block, ByIdentity, Colouring, Co
 
 const HEADER: f32 = 20.0;
 /// A cell's size when there is room, and when zoomed in all the way.
-const FITTED_CELL: [f64; 2] = [44.0, 25.0];
-const LARGEST_CELL: f64 = 44.0;
+const FITTED_CELL: [f64; 2] = [160.0, 48.0];
+const LARGEST_CELL: f64 = 64.0;
 /// Cells narrower than this, in pixels, share a block.
 const GRAIN: f64 = 2.0;
 
@@ -37,7 +37,7 @@ pub(super) struct Map {
     /// With the numbers of columns and rows that it was fitted to.
     camera: Option<(Camera, Cell)>,
     tile: BackgroundCache<TileKey, Tile>,
-    pub(super) has_mixed_blocks: bool,
+    pub(super) roots_a_column: usize,
     /// The ends of the scale, while it shows scores.
     pub(super) scores: Option<[String; 2]>,
     texture: Option<(Arc<Tile>, bool, TextureHandle)>,
@@ -65,6 +65,8 @@ impl Map {
         let left =
             if sweep.range.is_some() { (8.0 + 7.0 * sweep.label_of(size[1] - 1).len() as f32).max(32.0) } else { 0.0 };
         let right = if has_bars { (rect.width() * 0.26).min(210.0) } else { 0.0 };
+        let rect =
+            rect.with_max_x(rect.right().min(rect.left() + left + right + size[0] as f32 * FITTED_CELL[0] as f32));
         let view = Rect::from_min_max(rect.min + vec2(left, HEADER), rect.max - vec2(right, 0.0));
         let response = ui.interact(view, Id::unique("map"), Sense::click_and_drag());
         response.widget_info(|| {
@@ -108,7 +110,7 @@ impl Map {
         );
         if let Some(tile) = self.tile.latest().filter(|tile| Arc::ptr_eq(&tile.key.columns.0.sweep, sweep)) {
             self.paint_tile(ui, &camera, &tile);
-            self.has_mixed_blocks = tile.rare_winner.is_none();
+            self.roots_a_column = if tile.key.rows_done > 0 { tile.key.across.block } else { 0 };
             self.scores = tile
                 .values
                 .as_ref()
@@ -252,7 +254,10 @@ fn colour(palette: &Palette, block: &Block, tile: &Tile) -> Color32 {
         }
         _ if losing == 0 => palette.fill(Player::First),
         _ if losing == cells => palette.fill(Player::Second),
-        _ => tile.rare_winner.map_or_else(|| palette.mixed(losing as f32 / cells as f32), |rare| palette.player(rare)),
+        _ => match block.rare_winner {
+            Some(rare) => palette.player(rare),
+            None => palette.fill(if block.starts_losing { Player::Second } else { Player::First }),
+        },
     }
 }
 

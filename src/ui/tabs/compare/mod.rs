@@ -16,7 +16,8 @@ use crate::ui::shell::context::ViewContext;
 use crate::ui::tabs::side_by_side::{halves, side_card};
 use crate::ui::theme::regular;
 use crate::ui::widgets::field::value_field;
-use crate::ui::widgets::{card, chip, choice, empty_state, faint, padded, paragraph, picker, score_scale};
+use crate::ui::widgets::{chip, choice, empty_state, padded, paragraph, picker, score_scale};
+use crate::words::grouped;
 use crate::workbench::{
     Action, Analysis, BackgroundCache, ByIdentity, Colouring, Columns, Pick, RootOrder, Selection, Side, Sweep,
     rootings,
@@ -54,6 +55,7 @@ pub(crate) struct CompareTab {
     /// The pinned trees have the whole tab.
     is_enlarged: bool,
     pair: BackgroundCache<[ByIdentity<Case>; 2], [Side; 2]>,
+    selected: BackgroundCache<ByIdentity<Arc<Analysis>>, Side>,
     canvases: [Canvas; 2],
 }
 
@@ -86,19 +88,24 @@ impl CompareTab {
                 cx,
                 selection,
                 sweep,
-                height * if self.pins.iter().any(Option::is_some) { 0.42 } else { 0.6 },
+                // The trees below need room for their labels first.
+                (height - 350.0).clamp(90.0, (0.5 * height).max(90.0)),
             );
             let findings =
                 sweep.findings.get().map_or("Working…".to_owned(), |findings| findings.sentences.join(" "));
             let flips = sweep.flips_at(selection.shown.position.root).map_or(String::new(), |flips| flips + " ");
-            let key =
-                if self.map.has_mixed_blocks { "Violet to rose holds both winners; scroll to zoom in. " } else { "" };
+            let key = match self.map.roots_a_column {
+                ..=1 => String::new(),
+                roots => {
+                    format!("A column shows one root in {}, or a rare winner; scroll to zoom in. ", grouped(roots))
+                }
+            };
             paragraph(
                 ui,
                 format!("{key}{flips}{findings}"),
                 regular(13.0),
                 ui.visuals().text_color(),
-                if height < 500.0 { 2 } else { 3 },
+                if height < 500.0 { 1 } else { 3 },
             );
             self.pinned(ui, cx, selection);
         });
@@ -218,10 +225,13 @@ impl CompareTab {
                     self.pins = Default::default();
                 }
             }
-            ui.add(
-                Label::new(RichText::new(format!("Selected: {}", here.describe())).font(regular(12.5)).weak())
-                    .truncate(),
-            );
+            let is_pinned = self.pins.iter().any(Option::is_some);
+            let hint = if is_pinned {
+                format!("Selected: {}", here.describe())
+            } else {
+                "Pin a cell, then click another, to see what differs.".to_owned()
+            };
+            ui.add(Label::new(RichText::new(hint).font(regular(12.5)).weak()).truncate());
         });
         for pin in &mut self.pins {
             pin.take_if(|pin| {
@@ -229,17 +239,13 @@ impl CompareTab {
             });
         }
         if self.pins.iter().all(Option::is_none) {
-            card(ui).show(ui, |ui| {
-                ui.set_min_size(ui.available_size());
-                ui.centered_and_justified(|ui| {
-                    let key = match shown.problem.game().info() {
-                        info if info.scoring == Scoring::Scores => "",
-                        info if info.has_draws => "Blue: the first player wins. Orange, with a square: the second does. Green, with a diamond: a draw.\n",
-                        _ => "Blue: the first player wins. Orange, with a square: the second does.\n",
-                    };
-                    faint(ui, format!("{key}Click a cell and pin it, then click another, to see both trees and what differs."))
-                });
-            });
+            if let Some(analysis) = selection.analysis() {
+                self.selected.get(&cx.bench.jobs, ByIdentity(analysis), |analysis| Side::showing(analysis.0));
+            }
+            if let Some(side) = self.selected.latest() {
+                let title = format!("Selected · {}", pick_of(&side.scene.analysis.case).describe());
+                side_card(ui, cx, &mut self.canvases[0], &title, &side, Vec::new());
+            }
             return;
         }
         // A side that is not pinned follows the selection.
@@ -248,12 +254,12 @@ impl CompareTab {
         self.pair.get(&cx.bench.jobs, cases, |cases| rootings(cases.map(|case| case.0)));
         let Some(pair) = self.pair.latest() else { return };
         halves(ui, |ui, side| {
-            let letter = self.pins[side].as_ref().map_or("Selected", |_| ["A", "B"][side]);
+            let letter = self.pins[side].as_ref().map_or("", |_| ["A · ", "B · "][side]);
             side_card(
                 ui,
                 cx,
                 &mut self.canvases[side],
-                &format!("{letter} · {}", pick_of(&pair[side].scene.analysis.case).describe()),
+                &format!("{letter}{}", pick_of(&pair[side].scene.analysis.case).describe()),
                 &pair[side],
                 Vec::new(),
             );

@@ -75,7 +75,7 @@ impl PlayTab {
             zoom: cx.zoom.take(),
             ..Marks::default()
         };
-        ui.add_space(8.0);
+        padded(18, 4).show(ui, |ui| super::tree::question(ui, selection));
         let touched = self.canvas.show(ui, "Board", &scene, &marks);
         touched.take_spare_keys(ui);
         let is_entered = touched.response.has_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));

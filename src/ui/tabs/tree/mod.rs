@@ -19,7 +19,7 @@ use crate::ui::dialogs::{Dialog, Prompt};
 use crate::ui::panels::values::{set_at, set_root};
 use crate::ui::shell::command::{Command, NODE_COMMANDS};
 use crate::ui::shell::context::ViewContext;
-use crate::ui::theme::{Palette, ROW, regular};
+use crate::ui::theme::{Palette, ROW, bold, regular};
 use crate::ui::widgets::field::{is_entered, take_digits, text_field};
 use crate::ui::widgets::{callout, chip, choice, faint, glyph, padded, paragraph, score_scale, split_row, strong};
 use crate::words::elided;
@@ -79,6 +79,7 @@ impl TreeTab {
     ) {
         padded(18, 10).show(ui, |ui| {
             self.toolbar(ui, cx, selection, options);
+            question(ui, selection);
             let notes = &selection.open.summary.details.notes;
             if !notes.is_empty() && !cx.bench.hides_answers {
                 paragraph(ui, elided(notes, 1500), regular(12.5), Palette::of(ui).weak, 3);
@@ -165,6 +166,7 @@ impl TreeTab {
             );
         }
         touched.take_spare_keys(ui);
+        cx.value_spots = touched.value_spots;
         let name = |node| scene.analysis.name(node);
         if let Some(selected) = touched.selected {
             cx.act(Action::Select(selected.map(name)));
@@ -233,6 +235,13 @@ impl TreeTab {
                 callout(ui, response.id, response.rect.right_bottom() + vec2(0.0, 4.0), Align2::RIGHT_TOP, text);
             }
         });
+    }
+}
+
+pub(super) fn question(ui: &mut Ui, selection: &Selection) {
+    let question = &selection.open.summary.details.question;
+    if !question.is_empty() {
+        paragraph(ui, elided(question, 2000), bold(14.0), Palette::of(ui).text, 5);
     }
 }
 

@@ -182,7 +182,13 @@ impl Table {
                     (Column::Winner, Some(verdict)) => {
                         verdict_dot(ui, own.left_center() + vec2(28.0, 0.0), 10.0, verdict)
                     }
-                    (Column::Field(info), _) if ui.rect_contains_pointer(own) => pointed = Some(info),
+                    (Column::Field(info), _) => {
+                        pointed = pointed.or(ui.rect_contains_pointer(own).then_some(info));
+                        if selection.selected.as_ref() == Some(&name) {
+                            let spots = cx.value_spots.get_or_insert([own.left_center(); 2]);
+                            spots[usize::from(info.place == Place::Edges)] = own.right_center() - vec2(48.0, 0.0);
+                        }
+                    }
                     _ => {}
                 }
             }
