@@ -9,7 +9,7 @@ use super::arguments;
 use super::assignment::Assignment;
 use super::console::{json_line, note, note_cases};
 use crate::archive::{Query, Reference, RevisionSummary};
-use crate::experiment::{Change, Comparison, Edit};
+use crate::experiment::{Change, Comparison, Details, Edit};
 use crate::game::{Effort, Verdict};
 use crate::position::{PILE, Setting, Spot};
 use crate::words::{counted, grouped, listed, one_line};
@@ -24,16 +24,25 @@ fn refresh(archive: &mut Archive, only: Option<ExperimentId>) {
     }
 }
 
-fn verdict(revision: &RevisionSummary) -> String {
+const HIDDEN: &str = "The answers of a handout are hidden; --json and solve give them.";
+
+fn is_handout(archive: &Archive, id: ExperimentId) -> Result<bool, Error> {
+    Ok(archive.summary(id)?.details.is_handout)
+}
+
+fn verdict(revision: &RevisionSummary, details: &Details) -> String {
     let outcome = revision.outcome();
-    if !revision.problem.is_game() {
+    if details.is_handout {
+        return "answers hidden".to_owned();
+    } else if !revision.problem.is_game() {
         return "no game".to_owned();
     } else if !outcome.is_known() {
         return revision.unsolved.as_ref().map_or("not solved", |_| "too large to solve").to_owned();
     }
     let all = |winning: usize| format!("; first at {} of {}", grouped(winning), counted(revision.nodes, "root"));
     let all = revision.winning_roots().map_or(String::new(), all);
-    format!("{} at root {}{all}", outcome.clause().trim_start_matches("the "), revision.root)
+    let caveat = if revision.is_pending { "; as stored, not checked" } else { "" };
+    format!("{} at root {}{all}{caveat}", outcome.clause().trim_start_matches("the "), revision.root)
 }
 
 pub(super) fn list(text: String, json: bool, place: &ArchivePlace, out: &mut dyn Write) -> Result<(), Error> {
@@ -63,12 +72,14 @@ pub(super) fn list(text: String, json: bool, place: &ArchivePlace, out: &mut dyn
                 "differs": head.is_some_and(|head| head.differs),
                 "weakness": head.and_then(|head| head.weakness.as_ref()),
                 "damaged": head.is_none(),
+                "handout": details.is_handout,
             });
             json_line(out, &row)?;
             continue;
         }
-        let outcome = |head| if details.is_handout { "answers hidden".to_owned() } else { verdict(head) };
-        let about = head.map_or("damaged".to_owned(), |head| format!("{} · {}", head.describe(), outcome(head)));
+
+        let about =
+            head.map_or("damaged".to_owned(), |head| format!("{} · {}", head.describe(), verdict(head, details)));
         let differs = if head.is_some_and(|head| head.differs && !details.is_handout) {
             " · differs from its expected answer"
         } else {
@@ -114,7 +125,7 @@ pub(super) fn edit(
         case.fault().into_iter().for_each(|fault| note(format!("It is saved, but not solved: {fault}")));
         archive.store_result(edit.id, appended.number, &case, None)?;
     }
-    if !case.is_game() {
+    if !case.is_game() || is_handout(archive, edit.id)? {
         return Ok(());
     }
     writeln!(out, "Before: {}\nAfter:  {}", standing(&before), standing(&case))?;
@@ -136,15 +147,21 @@ fn standing(case: &Case) -> String {
 }
 
 fn flips(comparison: &Comparison) -> String {
+    let gap = match comparison.cases.iter().find_map(Case::fault) {
+        Some(fault) => return format!("Which roots flipped is not known. {}", fault.sentence()),
+        None if comparison.knows_every_flip() => "",
+        None => " Not every root is solved, so others may have.",
+    };
     match comparison.flipped.len() {
-        0 => "No root flipped.".to_owned(),
-        count => format!("{} flipped: {}.", counted(count, "root"), listed(comparison.flipped_names(), 20)),
+        0 => format!("No root flipped.{gap}"),
+        count => format!("{} flipped: {}.{gap}", counted(count, "root"), listed(comparison.flipped_names(), 20)),
     }
 }
 
 pub(super) fn history(id: ExperimentId, json: bool, archive: &mut Archive, out: &mut dyn Write) -> Result<(), Error> {
     refresh(archive, Some(id));
-    let head = archive.summary(id)?.head.map(|head| head.number);
+    let summary = archive.summary(id)?;
+    let head = summary.head.map(|head| head.number);
     for revision in archive.history(id, 0)? {
         if json {
             let row = json!({
@@ -177,7 +194,7 @@ pub(super) fn history(id: ExperimentId, json: bool, archive: &mut Archive, out: 
             revision.number,
             revision.local_time(),
             revision.change,
-            verdict(&revision)
+            verdict(&revision, &summary.details)
         );
         writeln!(out, "{}", one_line(&line))?;
     }
@@ -193,11 +210,26 @@ pub(super) fn compare(
     let comparison = Comparison::new(archive.load(old)?.1, archive.load(new)?.1);
     if json {
         let flipped: Vec<String> = comparison.flipped_names().map(|name| name.to_string()).collect();
-        return json_line(out, &json!({ "changes": comparison.changes().collect::<Vec<_>>(), "flipped": flipped }));
+        if !comparison.knows_every_flip() {
+            note(flips(&comparison));
+        }
+        let changes: Vec<String> = comparison.changes().collect();
+        return json_line(
+            out,
+            &json!({ "changes": changes, "flipped": flipped, "every_root_solved": comparison.knows_every_flip() }),
+        );
     }
     if comparison.change_count() == 0 {
         writeln!(out, "The positions are the same.")?;
     }
     comparison.changes().try_for_each(|change| writeln!(out, "{change}"))?;
-    Ok(writeln!(out, "{}", flips(&comparison))?)
+    Ok(writeln!(
+        out,
+        "{}",
+        if is_handout(archive, old.id)? || is_handout(archive, new.id)? {
+            HIDDEN.to_owned()
+        } else {
+            flips(&comparison)
+        }
+    )?)
 }

@@ -86,7 +86,14 @@ fn dispatch(arguments: Arguments, out: &mut dyn Write) -> Result<Status, Error> 
         Command::Problems { json } => solving::problems(json, out),
         Command::List { query, json } => archiving::list(query.unwrap_or_default(), json, &place, out),
         Command::Edit(edit) => archiving::edit(edit, &mut Archive::open(place.existing()?)?, effort, out),
-        Command::History { id, json } => archiving::history(id, json, &mut place.to_read()?, out),
+        Command::History { id, json } => {
+            let mut archive = place.to_read()?;
+            // Revisions that were made before the rules were trusted have no result yet.
+            if arguments.trust && !archive.is_read_only() {
+                archive.solve_pending(id, &effort)?;
+            }
+            archiving::history(id, json, &mut archive, out)
+        }
         Command::Compare { old, new, json } => archiving::compare([old, new], json, &place.to_read()?, out),
         Command::Backup { file } => transfer::back_up(&place.to_read()?, &file),
         Command::Gen(recipe) => generating::generate(recipe, &effort, out),

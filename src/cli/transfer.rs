@@ -139,7 +139,7 @@ pub(super) fn verify(
     if verify.paths.is_empty() {
         return verify_archive(&place.to_read()?, out);
     }
-    let (mut agreeing, mut differing, mut unchecked) = (0, 0, 0);
+    let (mut agreeing, mut differing, mut unchecked, mut unsolved) = (0, 0, 0, 0);
     let problem = verify.problem.as_ref().map(|problem| problem.load(effort)).transpose()?;
     let status = for_each_test(&verify.paths, Hints { problem, layout: None }, |path, batch| {
         let differences = batch.differences()?;
@@ -149,7 +149,7 @@ pub(super) fn verify(
             note(format!("{}: it can be read, but has no expected answer to check.", path.display()));
             unchecked += 1;
         } else if let Some(cause) = batch.obstacle()?.filter(|_| differences.is_empty()) {
-            unchecked += 1;
+            unsolved += 1;
             if matches!(cause.kind(), ErrorKind::InProblemFile | ErrorKind::NoPython) {
                 return Ok(report(&cause.in_file(path)));
             }
@@ -161,9 +161,10 @@ pub(super) fn verify(
         }
         Ok(if differences.is_empty() { Status::Done } else { Status::FoundFault })
     })?;
+    let unsolved = if unsolved > 0 { format!(", {unsolved} not solved") } else { String::new() };
     say(
         out,
-        &format!("{} agree, {differing} differ, {unchecked} without an answer.", counted(agreeing, "file"))
+        &format!("{} agree, {differing} differ, {unchecked} without an answer{unsolved}.", counted(agreeing, "file"))
             .replace("file agree", "file agrees"),
     )?;
     Ok(status)

@@ -40,6 +40,11 @@ impl Comparison {
         self.flipped.iter().map(|&[node, _]| self.cases[0].position.tree.name(node))
     }
 
+    /// Otherwise some root is not solved on one side, and may have flipped too.
+    pub(crate) fn knows_every_flip(&self) -> bool {
+        self.cases.iter().all(|case| case.solution().has_every_root() || !case.is_game())
+    }
+
     pub(crate) fn has_removals(&self) -> bool {
         !self.patch.remove_edges.is_empty()
     }

@@ -236,10 +236,15 @@ impl Judge<'_> {
             std::fs::write(path, text)?;
         }
         let said = checker.run("", &paths, 1 << 20, &|_| is_abandoned())?;
+        // An uncaught exception also ends with code 1. Where the output is the judge's own, that is the checker's fault.
+        let has_crashed = ["Traceback (most recent call last)", "Exception in thread"]
+            .iter()
+            .any(|trace| said.errors.contains(trace))
+            && test.answer.as_ref().is_some_and(|answer| crate::problem::agree(answer, &run.output));
         match said.ending {
             Ending::Abandoned => Ok(None),
             Ending::Exited(status) if status.success() => Ok(None),
-            Ending::Exited(status) if matches!(status.code(), Some(1 | 2)) => {
+            Ending::Exited(status) if matches!(status.code(), Some(1 | 2)) && !has_crashed => {
                 Ok(Some(last_lines(&(said.output + &said.errors))))
             }
             _ => Err(checker.fault(&said)),

@@ -122,9 +122,10 @@ impl Difference {
             ));
         }
         let summary = format!(
-            "{}, {} flipped",
+            "{}, {} flipped{}",
             counted(comparison.change_count(), "difference"),
-            counted(comparison.flipped.len(), "root")
+            counted(comparison.flipped.len(), "root"),
+            if comparison.knows_every_flip() { "" } else { " among those that are solved" }
         );
         Ok(Self { sides, titles: [old_title, new_title], summary, lines, has_removals: comparison.has_removals() })
     }

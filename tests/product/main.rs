@@ -5,7 +5,6 @@ mod commands;
 mod docs;
 #[cfg(unix)]
 mod faults;
-#[cfg(unix)]
 mod games;
 mod lab;
 mod ordinary;

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::sandbox::{Ran, Sandbox, example};
-use crate::tools::{has, has_python};
+use crate::tools::has_python;
 
 pub(crate) const SPEC: &str = "n:2..2000 q:1..2000; edges(w:1..1e9); nodes(a:-1e9..1e9); queries(@u @v)";
 
@@ -74,6 +74,7 @@ fn a_checker_a_tolerance_and_letter_case_decide_what_is_right() {
             "import sys\nsys.exit(0 if 'yes' in open(sys.argv[2]).read() and 'YES' in open(sys.argv[3]).read() else 1)",
         ),
         ("broken.py", "raise SystemExit(3)"),
+        ("crashing.py", "import sys\nopen(sys.argv[9])"),
     ] {
         sandbox.write(name, source);
     }
@@ -86,6 +87,7 @@ fn a_checker_a_tolerance_and_letter_case_decide_what_is_right() {
         ("--checker checker.py -- lower.py", 0),
         ("--checker checker.py -- yes.py", 1),
         ("--checker broken.py -- yes.py", 2),
+        ("--checker crashing.py -- yes.py", 2),
     ] {
         let ran = sandbox.run(&format!("stress --input 'n:2..3; edges' --against yes.py --runs 2 {flags}"));
         assert_eq!(ran.code, Some(code), "{flags}: {}{}", ran.out, ran.err);
@@ -95,7 +97,7 @@ fn a_checker_a_tolerance_and_letter_case_decide_what_is_right() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_source_is_built_once_and_again_when_it_changes() {
-    if !has("g++") {
+    if !crate::tools::has("g++") {
         return;
     }
     let sandbox = Sandbox::new();

@@ -1,8 +1,6 @@
 //! What a command may write over, and what it leaves behind.
 
-use std::os::unix::fs::PermissionsExt;
-
-use crate::sandbox::{Sandbox, wait_until};
+use crate::sandbox::Sandbox;
 
 #[test]
 fn no_output_replaces_an_archive_its_log_or_an_input() {
@@ -10,7 +8,10 @@ fn no_output_replaces_an_archive_its_log_or_an_input() {
     sandbox.ok("backup old.sqlite");
     sandbox.ok("import three.in --archive other.sqlite");
     sandbox.write("solution.sh", "echo Bob");
+    #[cfg(unix)]
     sandbox.shell("ln -s archive.sqlite link");
+    #[cfg(not(unix))]
+    std::fs::hard_link(sandbox.archive(), sandbox.path("link")).unwrap();
     let names = sandbox.names_in("");
     let contents = || names.iter().map(|name| sandbox.bytes(name)).collect::<Vec<_>>();
     let before = contents();
@@ -47,8 +48,11 @@ fn only_a_sound_copy_replaces_a_backup() {
     sandbox.run("backup new.sqlite").refused_with("the copy is written");
 }
 
+#[cfg(unix)]
 #[test]
 fn a_stream_is_added_to_and_a_replaced_file_keeps_its_mode() {
+    use std::os::unix::fs::PermissionsExt;
+
     let sandbox = Sandbox::stocked();
     let export = "nimgrove export 1 --format judge --out";
     sandbox.shell(&format!("echo first > log; {export} /dev/stdout >> log; {export} /dev/fd/3 3>> log"));
@@ -59,6 +63,7 @@ fn a_stream_is_added_to_and_a_replaced_file_keeps_its_mode() {
     assert_eq!(sandbox.path("log").metadata().unwrap().permissions().mode() & 0o777, 0o600);
 }
 
+#[cfg(unix)]
 #[test]
 fn an_interrupted_write_leaves_no_draft_and_a_killed_one_none_for_good() {
     let sandbox = Sandbox::new();
@@ -68,7 +73,7 @@ fn an_interrupted_write_leaves_no_draft_and_a_killed_one_none_for_good() {
     for (signal, left) in [("TERM", 0), ("KILL", 1)] {
         let mut backup = sandbox.command("backup out/copy.sqlite").spawn().unwrap();
         let has_content = |name: &String| sandbox.path("out").join(name).join("content").exists();
-        wait_until(|| sandbox.names_in("out").iter().any(has_content));
+        crate::sandbox::wait_until(|| sandbox.names_in("out").iter().any(has_content));
         sandbox.shell(&format!("kill -s {signal} {}", backup.id()));
         assert_eq!(backup.wait().unwrap().code(), None);
         assert_eq!(sandbox.names_in("out").len(), left);
@@ -77,6 +82,7 @@ fn an_interrupted_write_leaves_no_draft_and_a_killed_one_none_for_good() {
     assert_eq!(sandbox.names_in("out"), ["another.sqlite"]);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_pack_that_stopped_half_way_can_be_written_again() {
     let sandbox = Sandbox::new();

@@ -137,9 +137,12 @@ fn someone_elses_code_runs_only_once_it_is_trusted() {
     assert_eq!(sandbox.column("list --archive new.sqlite", "nodes"), json!([3]));
     assert_eq!(sandbox.json("history 1")[0]["winner"], "first");
     sandbox.run("solve marking.ron").refused_with("--trust");
+    assert!(sandbox.ok("edit 1 --add-leaf 1").contains("Which roots flipped is not known"));
+    assert_eq!(sandbox.column("compare 1@1 1", "every_root_solved"), json!([false]));
     assert_eq!(sandbox.ok("solve marking.ron --trust"), "first\n");
     assert!(sandbox.path("mark").exists());
     assert_eq!(sandbox.ok("solve marking.ron"), "first\n", "trust is remembered");
+    assert!(!sandbox.ok("history 1 --trust").contains("not solved"));
 }
 
 #[test]

@@ -54,7 +54,8 @@ pub(crate) fn contestant() -> String {
 pub(crate) fn example(name: &str) -> String {
     let path = Path::new(BINARY).with_file_name("examples").join(format!("{name}{}", std::env::consts::EXE_SUFFIX));
     assert!(path.exists(), "run cargo build --examples first");
-    shlex::try_quote(path.to_str().unwrap()).unwrap().into_owned()
+    // Quoted so that a shell and Windows read it alike.
+    format!("\"{}\"", path.to_str().unwrap().replace('\\', "/"))
 }
 
 impl Sandbox {

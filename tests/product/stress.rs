@@ -19,12 +19,12 @@ fn plausible_wrong_solutions_are_caught_and_shrunk() {
     let christmas =
         ["sum", "off-by-one", "no-rerooting", "always-first", "short"].map(|fault| ("christmas-game", fault));
     for (problem, fault) in christmas.into_iter().chain([("a-tree-game", "stale-state")]) {
-        let ran = stress(&sandbox, problem, "--out small.in --save", fault);
+        let ran = stress(&sandbox, problem, "--shrink-time 100 --out small.in --save", fault);
         check_verdict(&ran, "Wrong answer");
         let cases = sandbox.json(&format!("solve small.in --problem {problem}"));
         assert!(cases.iter().all(|case| case["nodes"].as_u64().unwrap() <= 8), "{}", ran.out);
         assert_eq!(cases.len(), if fault == "stale-state" { 2 } else { 1 });
-        assert_eq!(stress(&sandbox, problem, "", fault).out, ran.out, "the same seed finds the same failure");
+        assert_eq!(stress(&sandbox, problem, "--shrink-time 100", fault).out, ran.out, "the same seed finds the same failure");
     }
     assert_eq!(sandbox.json("list").len(), 7, "programs that fail on the same test are each kept");
     assert!(sandbox.ok("export 1 --format ron").contains("origin: Stress("));

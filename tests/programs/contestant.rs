@@ -6,6 +6,16 @@ use std::process::Command;
 type Neighbours = Vec<Vec<usize>>;
 
 fn main() {
+    // On Windows a program brings its own stack.
+    if cfg!(windows) {
+        let solving = std::thread::Builder::new().stack_size(256 << 20).spawn(solve).unwrap();
+        solving.join().unwrap()
+    } else {
+        solve()
+    }
+}
+
+fn solve() {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let (problem, fault) = (arguments[0].as_str(), arguments[1].as_str());
     match fault {

@@ -6,7 +6,7 @@ use super::User;
 use crate::sandbox::Sandbox;
 
 const HANDOUT: &str = include_str!("../../../fixtures/a-question-to-hand-out.ron");
-const GIVEAWAYS: [&str; 6] = ["player wins", "xor", "counts", "Grundy", "#2563d9", "#c2620a"];
+const GIVEAWAYS: [&str; 7] = ["player wins", "flipped", "xor", "counts", "Grundy", "#2563d9", "#c2620a"];
 
 #[test]
 fn a_handout_tells_nothing_until_it_is_asked_to() {
@@ -21,6 +21,7 @@ fn a_handout_tells_nothing_until_it_is_asked_to() {
     for key in [Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num1, Key::I] {
         shown.extend(user.commands(key).texts());
     }
+    shown.extend(["history 2", "compare 2 1"].map(|line| sandbox.ok(line)));
     for giveaway in GIVEAWAYS {
         assert_eq!(shown.iter().find(|text| text.contains(giveaway)), None);
     }

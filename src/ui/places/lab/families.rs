@@ -66,7 +66,7 @@ fn form(ui: &mut Ui, family: &mut Family) {
         return;
     }
     ui.end_row();
-    ui.weak("Growing");
+    ui.add_sized([56.0, ui.spacing().interact_size.y], egui::Label::new(egui::RichText::new("Growing").weak()));
     picker(
         ui,
         "What grows",
