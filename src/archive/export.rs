@@ -66,11 +66,11 @@ impl Archive {
             Experiment { details: export.details.clone(), ..self.experiment(first.id)? }.write_ron(out)?;
             return Ok(Vec::new());
         }
-        let cases = self.load_all(&export.parts)?;
-        if let [case] = cases.as_slice() {
-            return export.format.write(&export.details, case, out);
+        if export.parts.len() == 1 {
+            // With its stored result, which is all there is to show of rules that are not trusted.
+            return export.format.write(&export.details, &self.load(first)?.1, out);
         }
-        let (text, notes) = judge_text(&cases)?;
+        let (text, notes) = judge_text(&self.load_all(&export.parts)?)?;
         out.write_all(text.as_bytes())?;
         Ok(notes)
     }

@@ -195,7 +195,7 @@ mod tests {
         ] {
             assert_eq!(propose_spec(sample).unwrap(), spec);
         }
-        for hopeless in ["3\n1 2\n1 2\n9 9 9 9 9 9", ""] {
+        for hopeless in ["4\n1 2\n2 1\n3 4", ""] {
             assert_eq!(propose_spec(hopeless).ok(), None, "{hopeless}");
         }
     }

@@ -123,22 +123,26 @@ impl Values {
     /// O(n log n): no value is above the size of its subtree, and the smaller set is merged into the larger.
     fn new(rooted: &Rooted, colours: &[u64]) -> Self {
         let mut values = Self { subtrees: vec![0; colours.len()], below: vec![0; colours.len()] };
-        // For each parent whose turn is to come, what its children can leave, each as a change to `below`.
-        let mut changes: VecDeque<(NodeId, XorSet)> = VecDeque::new();
-        for &node in rooted.order().iter().rev() {
-            let mut options =
-                changes.pop_front_if(|(parent, _)| *parent == node).map(|(_, set)| set).unwrap_or_default();
-            if colours[node] != BLACK {
+        // Read apart from the work, where many can be fetched at once.
+        let is_white: Vec<bool> = rooted.order().iter().rev().map(|&node| colours[node] != BLACK).collect();
+        // For each parent whose turn is to come: its `below`, and what its children can leave, each as a change to that.
+        let mut waiting: VecDeque<(NodeId, u32, XorSet)> = VecDeque::new();
+        for ([node, parent], is_white) in rooted.upward().chain([[rooted.root(); 2]]).zip(is_white) {
+            let (_, below, mut options) = waiting.pop_front_if(|(waiter, ..)| *waiter == node).unwrap_or_default();
+            if is_white {
                 options.insert(0);
             }
-            options.xor(values.below[node]);
-            values.subtrees[node] = options.mex();
-            let Some(parent) = rooted.parent(node) else { break };
-            values.below[parent] ^= values.subtrees[node];
-            options.xor(values.subtrees[node]);
-            match changes.back_mut().filter(|(last, _)| *last == parent) {
-                Some((_, of_siblings)) => of_siblings.merge(options),
-                None => changes.push_back((parent, options)),
+            options.xor(below);
+            let value = options.mex();
+            options.xor(value);
+            values.below[node] = below;
+            values.subtrees[node] = value;
+            match waiting.back_mut().filter(|(waiter, ..)| *waiter == parent) {
+                Some((_, below, of_siblings)) => {
+                    *below ^= value;
+                    of_siblings.merge(options);
+                }
+                None => waiting.push_back((parent, value, options)),
             }
         }
         values

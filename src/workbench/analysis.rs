@@ -8,7 +8,8 @@ use crate::progress::Progress;
 use crate::tree::{Arrangement, Drawing, Name, NodeId, Rooted};
 use crate::{Case, Error};
 
-const LAID_OUT_EARLY_FROM: usize = 200_000;
+/// From this many nodes on, it pays to share the work after an edit between cores.
+pub(super) const LARGE_TREE: usize = 200_000;
 
 pub(crate) struct Analysis {
     /// Asking for its solution takes no work.
@@ -63,7 +64,7 @@ impl Analysis {
         let rooted = setup.rooted.clone();
         let same_rooting = earlier.filter(|earlier| Arc::ptr_eq(earlier.rooted(), &rooted));
         let layers = same_rooting.map_or_else(Arc::default, |earlier| earlier.layers.clone());
-        let board = if case.nodes() < LAID_OUT_EARLY_FROM {
+        let board = if case.nodes() < LARGE_TREE {
             case.board_or_fields(setup)
         } else {
             rayon::join(|| case.board_or_fields(setup), || laid_out(&layers, &rooted)).0

@@ -121,3 +121,24 @@ fn an_upgrade_that_is_killed_at_any_point_loses_nothing() {
         assert_eq!(version_of(&sandbox, "archive.sqlite.format-1.backup"), 1);
     }
 }
+
+#[test]
+fn the_archive_and_the_fixtures_of_format_2_open_whole() {
+    let (sandbox, folder) = (Sandbox::new(), Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/released/format-2"));
+    let read = |name: &str| std::fs::read_to_string(folder.join(name)).unwrap();
+    std::fs::copy(folder.join("archive.sqlite"), sandbox.archive()).unwrap();
+    sandbox.ok("verify");
+    let archive = Archive::open(sandbox.archive()).unwrap();
+    let mut tests = String::new();
+    for id in archive.ids().unwrap() {
+        let fixture = read(&format!("{id}.ron"));
+        assert_eq!(archive.experiment(id).unwrap(), Experiment::from_ron(&fixture).unwrap());
+        assert_eq!(sandbox.ok(&format!("export {id} --format ron")), fixture);
+        for revision in sandbox.json(&format!("history {id}")) {
+            tests += &sandbox.ok(&format!("export {id}@{} --format judge", revision["revision"]));
+        }
+    }
+    assert_eq!(tests, read("revisions.txt"));
+    // A user's rules are not run here, so their values at every root can only be the stored ones.
+    assert_eq!(sandbox.ok("export 2 --format csv"), read("2.csv"));
+}

@@ -24,7 +24,11 @@ fn plausible_wrong_solutions_are_caught_and_shrunk() {
         let cases = sandbox.json(&format!("solve small.in --problem {problem}"));
         assert!(cases.iter().all(|case| case["nodes"].as_u64().unwrap() <= 8), "{}", ran.out);
         assert_eq!(cases.len(), if fault == "stale-state" { 2 } else { 1 });
-        assert_eq!(stress(&sandbox, problem, "--shrink-time 100", fault).out, ran.out, "the same seed finds the same failure");
+        assert_eq!(
+            stress(&sandbox, problem, "--shrink-time 100", fault).out,
+            ran.out,
+            "the same seed finds the same failure"
+        );
     }
     assert_eq!(sandbox.json("list").len(), 7, "programs that fail on the same test are each kept");
     assert!(sandbox.ok("export 1 --format ron").contains("origin: Stress("));

@@ -98,7 +98,8 @@ fn on_odd_steps(setup: &Setup) -> impl Iterator<Item = NodeId> {
 /// O(n log k).
 fn winning_moves(setup: &Setup, piles: &[Amount], value: Amount) -> Vec<Move> {
     let k = setup.position.k();
-    let mut moves = Vec::new();
+    // Room that is never written costs nothing, and growing would copy a long list several times.
+    let mut moves = Vec::with_capacity(piles.len());
     for (from, to) in setup.nodes().zip(setup.rooted.ancestors_at(k as usize)) {
         let Some(target) = to else { continue };
         // Either the pile that counts is the source, and must shrink, or it is the target, and must grow.

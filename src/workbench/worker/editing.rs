@@ -7,6 +7,7 @@ use crate::archive::{Direction, NewHead};
 use crate::experiment::{Change, Edit, RevisionNumber};
 use crate::format::{Format, write_whole};
 use crate::position::Amount;
+use crate::workbench::analysis::LARGE_TREE;
 use crate::workbench::snapshot::OpenExperiment;
 use crate::workbench::{Analysis, Notice};
 use crate::{Archive, Error, ExperimentId};
@@ -32,7 +33,10 @@ impl ArchiveWorker {
         if change.case == open.case {
             return Ok(());
         }
-        change.case.quick_solution();
+        // A large tree is shown unsolved for a moment, so that it is rooted on another core while it is solved.
+        if change.case.nodes() < LARGE_TREE {
+            change.case.quick_solution();
+        }
         open.case = change.case.clone();
         open.expected.clear();
         self.tell(Notice::info(&change.words));
