@@ -7,6 +7,6 @@ MISERE = False
 def start(tree):
     return frozenset(tree.nodes)
 
-def moves(tree, standing):
-    choices = standing - {tree.root}
-    return {v: standing - tree.subtree[v] for v in choices}
+def moves(tree, left):
+    choices = left - {tree.root}
+    return {v: left - tree.subtree[v] for v in choices}

@@ -7,10 +7,12 @@ def start(tree):
     return frozenset(tree.nodes)
 
 def moves(tree, left):
-    leaves = left - {tree.parent[v] for v in left} - {tree.root}
+    parent = tree.parent
+    leaves = left - {parent[v] for v in left}
+    leaves -= {tree.root}
     found = {v: left - {v} for v in leaves}
     for u in leaves:
         for v in leaves:
-            if u < v and tree.parent[u] == tree.parent[v]:
+            if u < v and parent[u] == parent[v]:
                 found[u, v] = left - {u, v}
     return found

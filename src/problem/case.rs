@@ -100,7 +100,7 @@ impl Case {
     pub(crate) fn caption(&self, outcome: &Outcome) -> String {
         let given = self.problem.numbers().filter(|info| self.problem.input().slot(info.name).is_some());
         let numbers = given.map(|info| format!("{} {}", info.name, self.position.number(info.name)));
-        let value = outcome.value.as_ref().map(|value| format!("= {}", value.brief()));
+        let value = outcome.value.as_ref().map(|value| format!("value {}", value.brief()));
         numbers
             .chain(value.or(outcome.verdict.map(|verdict| verdict.word().to_owned())))
             .collect::<Vec<_>>()

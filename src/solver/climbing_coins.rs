@@ -46,7 +46,7 @@ impl Rules for ClimbingCoins {
     }
 
     fn write_key(&self, setup: &Setup, piles: &Piles, key: &mut StateKey) {
-        piles::write_key(setup.rooted.upward().map(|[node, _]| piles[node]), key);
+        piles::write_key(setup.rooted.at_or_below(1).iter().map(|&node| piles[node]), key);
     }
 
     fn appraise(&self, setup: &Setup, piles: &Piles, mover: Player) -> Option<Appraisal> {

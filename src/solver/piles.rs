@@ -25,14 +25,16 @@ pub(super) fn carry(piles: &mut Piles, played: Move) {
     }
 }
 
-/// A byte for each small pile, for the search to know a state by.
-pub(super) fn write_key(piles: impl Iterator<Item = Amount>, key: &mut StateKey) {
-    for mut pile in piles {
-        while pile >= 128 {
-            key.write_u8(pile as u8 | 128);
-            pile >>= 7;
-        }
-        key.write_u8(pile as u8);
+/// For the search to know a state by: each pile takes as many bytes or half bytes as the largest needs.
+#[inline]
+pub(super) fn write_key(piles: impl Iterator<Item = Amount> + Clone, key: &mut StateKey) {
+    let width = Amount::BITS - piles.clone().fold(15, |all, pile| all | pile).leading_zeros();
+    key.write_u8(width as u8);
+    if width == 4 {
+        return key.write_each(4, piles.map(|pile| pile as u8));
+    }
+    for shift in (0..width).step_by(8) {
+        key.write_each(8, piles.clone().map(|pile| (pile >> shift) as u8));
     }
 }
 

@@ -130,6 +130,11 @@ impl Rooted {
         &self.levels.nodes
     }
 
+    /// The end of [`Self::order`]: the nodes that are at least so deep.
+    pub(crate) fn at_or_below(&self, depth: usize) -> &[NodeId] {
+        self.levels.starts.get(depth).map_or(&[], |&start| &self.levels.nodes[start as usize..])
+    }
+
     /// `node`, its parent and so on up to the root.
     pub(crate) fn ancestors(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
         std::iter::successors(Some(node), |&node| self.parent(node))

@@ -13,6 +13,9 @@ use crate::tree::{Edge, MAX_NODES, Name, Names, NodeId, Tree};
 use crate::words::{counted, grouped};
 use crate::{Case, Error, Problem};
 
+/// So many nodes are checked on another core, while the next case is read.
+const WORTH_A_CORE: usize = 20_000;
+
 pub(in crate::format) fn read(
     start: Scanner<'_>,
     grammar: Grammar,
@@ -75,42 +78,45 @@ impl Unchecked<'_> {
 impl<'a> Reader<'a> {
     fn test(&mut self, has_count: bool, notes: &mut Vec<String>) -> Result<Vec<Case>, Error> {
         let announced = if has_count { self.size("case", 1..=MAX_CASES)? } else { 1 };
-        let mut unchecked = Vec::new();
-        while unchecked.len() < announced {
-            if self.has_ended() {
-                return Err(Error::new(format!(
-                    "{} announced, {} found",
-                    counted(announced, "case"),
-                    grouped(unchecked.len())
-                )));
+        let problem = self.grammar.problem;
+        let (mut checked, mut unchecked) = (Vec::new(), Vec::<Unchecked<'_>>::new());
+        let mut check = |cases: Vec<Unchecked<'_>>| match cases.iter().map(|case| case.nodes).sum() {
+            WORTH_A_CORE.. if cases.len() > 1 => {
+                checked.par_extend(cases.into_par_iter().map(|case| case.check(problem)))
             }
-            let number = unchecked.len() + 1;
+            _ => checked.extend(cases.into_iter().map(|case| case.check(problem))),
+        };
+        for found in 0..announced {
+            if self.has_ended() {
+                return Err(Error::new(format!("{} announced, {} found", counted(announced, "case"), grouped(found))));
+            }
             let in_case = |error: Error| {
-                if announced > 1 && error.line().is_none() { error.about(format!("case {number}")) } else { error }
+                if announced > 1 && error.line().is_none() { error.about(format!("case {}", found + 1)) } else { error }
             };
-            unchecked.push(self.case().map_err(in_case)?);
+            let case = match unchecked.last() {
+                Some(last) if last.nodes >= WORTH_A_CORE => {
+                    rayon::join(|| self.case(), || check(std::mem::take(&mut unchecked))).0
+                }
+                _ => self.case(),
+            };
+            unchecked.push(case.map_err(in_case)?);
         }
-        let ending = self.ending(&unchecked, has_count);
+        let ending = self.ending(unchecked.last(), has_count.then_some(announced));
         if !self.grammar.explains {
             ending.clone()?;
         }
-        let problem = self.grammar.problem;
-        let is_large = self.scanner.at > 200_000 && announced > 1;
-        let checked: Vec<_> = match is_large {
-            true => unchecked.into_par_iter().map(|case| case.check(problem)).collect(),
-            false => unchecked.into_iter().map(|case| case.check(problem)).collect(),
-        };
+        check(unchecked);
         let cases = checked.into_iter().collect::<Result<_, _>>()?;
         notes.extend(ending?);
         Ok(cases)
     }
 
     /// Checks what follows the last case. Returns a note if some of it is left out.
-    fn ending(&mut self, cases: &[Unchecked<'_>], has_count: bool) -> Result<Option<String>, Error> {
+    fn ending(&mut self, last: Option<&Unchecked<'_>>, announced: Option<usize>) -> Result<Option<String>, Error> {
         if self.scanner.peek().is_some_and(|token| token.is_comment() && !token.gap.line_break) {
             self.scanner.token();
         }
-        let (Some(token), Some(last)) = (self.scanner.peek(), cases.last()) else { return Ok(None) };
+        let (Some(token), Some(last)) = (self.scanner.peek(), last) else { return Ok(None) };
         self.scanner.refuse_ellipsis(&token)?;
 
         let has_words = token.is_comment() || self.scanner.from(token.start).line().contains(char::is_alphabetic);
@@ -118,7 +124,7 @@ impl<'a> Reader<'a> {
             let (line, heading) = (self.scanner.line_of(token.start), self.scanner.quote(token.start));
             return Ok(Some(format!("The test ends above line {line} ({heading}); the rest is left out.")));
         }
-        let read = if has_count { counted(cases.len(), "case") } else { counted(last.last.0, last.last.1) };
+        let read = announced.map_or_else(|| counted(last.last.0, last.last.1), |cases| counted(cases, "case"));
         let rest = if token.is_number() { "numbers".to_owned() } else { self.scanner.quote(token.start) };
         Err(self.scanner.error_at(token.start, format!("{rest} left over after {read}")))
     }

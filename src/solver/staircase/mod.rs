@@ -48,8 +48,7 @@ impl Rules for Staircase {
     fn moves(&self, setup: &Setup, piles: &Piles, _: Player) -> impl Iterator<Item = MoveRange> {
         // The deepest come first, so that a lost game is kept long.
         let k = setup.position.k();
-        let movable = setup.rooted.order().iter().rev().take_while(move |&&node| setup.rooted.depth(node) >= k);
-        movable.filter_map(move |&node| climb(setup, piles, node, k))
+        setup.rooted.at_or_below(k as usize).iter().rev().filter_map(move |&node| climb(setup, piles, node, k))
     }
 
     fn play(&self, _: &Setup, piles: &mut Piles, _: Player, played: Move) {
@@ -62,8 +61,7 @@ impl Rules for Staircase {
 
     /// Presents that can never move again are left out.
     fn write_key(&self, setup: &Setup, piles: &Piles, key: &mut StateKey) {
-        let k = setup.position.k();
-        piles::write_key(setup.nodes().filter(|&node| setup.rooted.depth(node) >= k).map(|node| piles[node]), key);
+        piles::write_key(setup.rooted.at_or_below(setup.position.k() as usize).iter().map(|&node| piles[node]), key);
     }
 
     fn appraise(&self, setup: &Setup, piles: &Piles, mover: Player) -> Option<Appraisal> {

@@ -117,9 +117,11 @@ impl Brush<'_> {
                 .flat_map(|curve| [0.5, 0.3, 0.7].map(|share| (curve.clone(), curve.sample(share))));
             let in_the_way = |&(ref curve, at): &(QuadraticBezierShape, Pos2)| {
                 let head = Rect::from_two_pos(curve.points[2], curve.sample(0.85)).expand(5.0);
-                let label = Rect::from_center_size(at, vec2(76.0, 24.0));
-                let covered = badges.iter().filter(|badge| badge.intersects(head) || badge.intersects(label)).count();
-                (!self.camera.view.contains_rect(label), covered + self.visible.figures_under(label))
+                let label = Rect::from_center_size(at, vec2(60.0, 22.0));
+                let overlap = |a: Rect, b: Rect| if a.intersects(b) { a.intersect(b).area() } else { 0.0 };
+                let of_badges = badges.iter().map(|&badge| overlap(badge, label) + 4.0 * overlap(badge, head));
+                let of_figures = self.visible.figure_boxes().map(|figure| overlap(figure, label));
+                (!self.camera.view.contains_rect(label), of_badges.chain(of_figures).sum::<f32>() as u32)
             };
             let Some((curve, at)) = ways.min_by_key(in_the_way) else { return };
             let [_, bend, tip] = curve.points;

@@ -99,7 +99,8 @@ impl Brush<'_> {
             if !is_radial && self.marks.has_rulers && k as f64 * height >= 26.0 && top + 16.0 < y_of(to) {
                 // Where a node would cover the last word, the shade says it alone.
                 let words = Rect::from_min_size(pos2(view.left() + 14.0, top), vec2(84.0, 14.0));
-                let last_word = if counts && self.visible.figures_under(words) == 0 { " · counts" } else { "" };
+                let has_room = || !self.visible.figure_boxes().any(|figure| figure.intersects(words));
+                let last_word = if counts && has_room() { " · counts" } else { "" };
                 label(top, format!("step {}{last_word}", grouped(step)));
             }
         }

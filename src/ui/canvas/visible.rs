@@ -201,9 +201,9 @@ impl VisibleNodes {
         Some([beside, above.map_or(beside, |link| view.clamp(link.ends[0].lerp(link.ends[1], 0.58)) - vec2(24.0, 0.0))])
     }
 
-    /// How many figures a label in `rect` would overlap.
-    pub(super) fn figures_under(&self, rect: Rect) -> usize {
-        self.figures.iter().filter(|figure| rect.expand(figure.radius).contains(figure.at)).count()
+    /// The boxes round the figures.
+    pub(super) fn figure_boxes(&self) -> impl Iterator<Item = Rect> {
+        self.figures.iter().map(|figure| Rect::from_pos(figure.at).expand(figure.radius))
     }
 
     /// The lower end of the edge near `pointer`, among nodes that are large enough to read.
