@@ -11,6 +11,8 @@ use crate::words::{counted, plain_digits};
 use crate::{Case, Error, Problem};
 
 const JUDGES_LAYOUT: &str = "the judge's layout";
+/// In bytes. The numbers of a longer text do not fit another problem's layout by chance.
+const FITS_BY_CHANCE_UP_TO: usize = 10_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Layout {
@@ -242,7 +244,7 @@ impl Reading {
         }
     }
 
-    /// By their numbers alone.
+    /// By their numbers alone, unless the text is large and fits a problem whose layout its first lines keep to.
     fn fitting(body: Scanner<'_>, problems: &[Problem]) -> Vec<Self> {
         let Ok(start) = find_start(body) else { return Vec::new() };
         let read = |&problem: &Problem| {
@@ -250,17 +252,19 @@ impl Reading {
             let cases = judge::read(start, Grammar::of(problem).without_explanations(), &mut notes).ok()?;
             Some(Self { cases, notation: JUDGES_LAYOUT, notes })
         };
-        // The commonest go last, so that they reuse the memory of the attempts that failed.
-        let mut readings: Vec<Self> = problems.iter().rev().filter_map(read).collect();
-        readings.reverse();
-        readings
+        // An attempt that fails can take as long as the one that does not.
+        let top = (start.bytes_left() > FITS_BY_CHANCE_UP_TO && problems.len() > 1).then(|| RowShapes::of_top(start));
+        let is_likely = |problem: &&Problem| top.as_ref().is_none_or(|top| top.all_keep_to(Grammar::of(**problem)));
+        match problems.iter().filter(is_likely).filter_map(read).collect::<Vec<_>>() {
+            none if none.is_empty() => problems.iter().filter(|problem| !is_likely(problem)).filter_map(read).collect(),
+            readings => readings,
+        }
     }
 
     /// Numbers can fit another problem by chance, and the lines then tell which was meant.
     fn settled_by_lines(mut readings: Vec<Self>, body: Scanner<'_>, problems: &[Problem]) -> Result<Vec<Self>, Error> {
         let start = find_start(body)?;
-        // By chance only small texts fit.
-        if problems.len() == 1 || (readings.len() == 1 && start.bytes_left() > 10_000) {
+        if problems.len() == 1 || (readings.len() == 1 && start.bytes_left() > FITS_BY_CHANCE_UP_TO) {
             return Ok(readings);
         }
         let shapes = RowShapes::of(start);

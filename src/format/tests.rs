@@ -1,9 +1,9 @@
 use super::*;
 use crate::experiment::{Comparison, Edit, Revision, RevisionNumber};
 use crate::game::Effort;
-use crate::testing::{case, name, problem, random_edit, random_position};
-use crate::tree::Random;
-use crate::{Case, Experiment, Problem, assets};
+use crate::testing::{case, name, problem, random_edit, random_position, with_random_values};
+use crate::tree::{Names, NodeId, Random, Shape, Tree};
+use crate::{Case, Experiment, Position, Problem, assets};
 
 /// The answers, or the error up to its advice.
 fn outcome(problem_name: &str, layout: Option<Layout>, text: &str) -> String {
@@ -145,6 +145,22 @@ fn lines_settle_what_numbers_cannot() {
     }
     let notes = read("```\n3 1\n1 2\n1 3\n2 1 1\n```\nand\n```\n1 1\n0\n```").unwrap().notes;
     assert_eq!(notes, ["Only the first code block is read; the one at line 8 and any after it are left out."]);
+}
+
+#[test]
+fn a_large_test_is_recognised_whatever_its_lines() {
+    let mut random = Random::new(18);
+    for problem in Problem::all().filter(|problem| problem.is_of_first_release()) {
+        let path = Tree::new(Names::from_one(6000), Shape::Path.edges_with_parents_first(6000, &mut random)).unwrap();
+        let drawn = with_random_values(problem, Position::new(path), &mut random).position;
+        let (text, _) = judge_text(&[Case::new(problem, drawn.with_k(1).unwrap().rooted_at(NodeId::new(0)))]).unwrap();
+        let expected = problem.read(&text).unwrap()[0].answer();
+        for text in [text.replace('\n', " "), text.replace(' ', "\n"), text.replacen('\n', " ", 3), text] {
+            let readings = Reading::all(&text, Hints::default()).unwrap();
+            let reading = readings.iter().find(|reading| reading.problem() == problem);
+            assert_eq!(reading.map(|reading| reading.cases[0].answer()).as_ref(), Some(&expected), "{problem}");
+        }
+    }
 }
 
 #[test]

@@ -113,12 +113,13 @@ pub(crate) fn sweep<T: Send, E>(
     mut accept: impl FnMut(T) -> Result<(), E>,
 ) -> Result<(), E> {
     let mut numbers = numbers.step_by(stride);
+    let has_work_to_share = effort.method == Method::Fastest && numbers.clone().nth(1).is_some();
     let sweeper = |_| {
-        let own = (effort.method == Method::Fastest).then(|| (game.info().sweeper)(position, field)).flatten();
+        let own = has_work_to_share.then(|| (game.info().sweeper)(position, field)).flatten();
         own.unwrap_or_else(|| Box::new(Afresh { game, position, field, effort }))
     };
     let threads = numbers.clone().take(rayon::current_num_threads()).count();
-    let mut sweepers: Vec<_> = (0..threads).map(sweeper).collect();
+    let mut sweepers: Vec<_> = (0..threads).into_par_iter().map(sweeper).collect();
     let least_rows = sweepers.first().map_or(1, |sweeper| sweeper.batch_size());
     let mut rows_each = least_rows;
     loop {

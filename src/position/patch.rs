@@ -192,8 +192,11 @@ impl<'a> Overlay<'a> {
         let cut: FxHashSet<Edge> = self.cut.keys().filter_map(old_edge).collect();
         let mut edges = Vec::with_capacity(names.len());
         let mut kept = Vec::with_capacity(names.len());
+        // Mostly new names come last, and then no end need be looked up, each at a random place in memory.
+        let keeps_numbers = old.nodes().all(|node| nodes[node] == Some(node));
         for (index, &[a, b]) in (0..).zip(old.edges()) {
-            if let Some(ends) = nodes[a].zip(nodes[b]).filter(|_| !cut.contains(&[a.min(b), a.max(b)])) {
+            let ends = if keeps_numbers { Some((a, b)) } else { nodes[a].zip(nodes[b]) };
+            if let Some(ends) = ends.filter(|_| !cut.contains(&[a.min(b), a.max(b)])) {
                 edges.push(ends.into());
                 kept.push(index);
             }

@@ -127,7 +127,10 @@ impl Sweep {
                 Ok::<(), ()>(())
             };
             let case = self.case.with_effort(Effort::until_cancelled(progress));
-            case.sweep_over(field, numbers, 1, |_, row| SweepRow::new(&case, row), accept).ok();
+            // One row alone comes far sooner than a batch, and gives the window something to show.
+            let (first, last) = numbers.into_inner();
+            let fill = |part| case.sweep_over(field, part, 1, |_, row| SweepRow::new(&case, row), accept);
+            [first..=first, first + 1..=last].into_iter().try_for_each(fill).ok();
         } else {
             self.rows[0].get_or_init(|| SweepRow::new(&self.case, &Row::Solved(self.case.solution())));
         }

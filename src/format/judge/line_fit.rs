@@ -2,7 +2,7 @@
 
 use super::{CaseCount, Grammar};
 use crate::format::headings::is_heading;
-use crate::format::scanner::Scanner;
+use crate::format::scanner::{Scanner, is_line_break};
 use crate::problem::{PartKind, SlotKind};
 
 /// Far more than it takes to tell two layouts apart.
@@ -44,6 +44,16 @@ impl RowShapes {
         };
         let rows = start.lines().take_while(|line| !is_heading(*line) || line.rest_of_line().take(3).count() == 2);
         Self(rows.filter_map(row).take(ROWS_LOOKED_AT).collect())
+    }
+
+    /// Only the whole rows among the first few hundred bytes.
+    pub(in crate::format) fn of_top(start: Scanner<'_>) -> Self {
+        let top = &start.rest()[..start.rest().floor_char_boundary(300)];
+        Self::of(Scanner::new(&top[..top.rfind(is_line_break).unwrap_or(0)]))
+    }
+
+    pub(in crate::format) fn all_keep_to(&self, grammar: Grammar) -> bool {
+        self.fit(grammar).rows == self.0.len()
     }
 
     pub(in crate::format) fn starts_with_two_pairs(&self) -> bool {
