@@ -1,4 +1,4 @@
-"""Pluck one leaf, or two leaves of one parent. The root stays. Whoever cannot move loses."""
+"""Pluck a leaf, or a leaf and its parent if that has no other child. The root stays. Whoever cannot move loses."""
 TITLE = "Plucking"
 INPUT = "n:2..1e5; edges"
 WORDS = ("Alice", "Bob")
@@ -7,12 +7,11 @@ def start(tree):
     return frozenset(tree.nodes)
 
 def moves(tree, left):
-    parent = tree.parent
-    leaves = left - {parent[v] for v in left}
-    leaves -= {tree.root}
-    found = {v: left - {v} for v in leaves}
-    for u in leaves:
-        for v in leaves:
-            if u < v and parent[u] == parent[v]:
-                found[u, v] = left - {u, v}
+    parents = [tree.parent[v] for v in left]
+    found = {}
+    for leaf in left - {tree.root, *parents}:
+        found[leaf] = left - {leaf}
+        up = tree.parent[leaf]
+        if parents.count(up) == 1 and up != tree.root:
+            found[leaf, up] = left - {leaf, up}
     return found
