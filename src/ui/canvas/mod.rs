@@ -303,7 +303,8 @@ fn name_figures(ui: &Ui, canvas: &Response, scene: &Scene, visible: &VisibleNode
     for figure in labelled.take(200) {
         let response = ui.interact(
             Rect::from_center_size(figure.at, Vec2::splat(2.0 * figure.radius)),
-            canvas.id.with(figure.node),
+            // A bare number would give the id that egui takes for the tooltip.
+            canvas.id.with(("node", figure.node)),
             Sense::hover(),
         );
         response.widget_info(|| {

@@ -181,3 +181,14 @@ fn keys_apply_in_order_however_they_fall_into_frames() {
         assert_eq!(sandbox.column("history 1", "change").as_array().unwrap()[1..], expected.map(named));
     }
 }
+
+#[test]
+fn pointing_at_a_node_describes_it() {
+    let sandbox = Sandbox::new();
+    let mut user = User::opens(&sandbox);
+    user.pastes(THREE_IN_A_ROW).presses(Key::Enter);
+    for (node, depth) in [("Node 1", "depth 0"), ("Node 2", "depth 1"), ("Node 3", "depth 2")] {
+        let place = user.place_of(node);
+        user.sees_no(depth).points_at(place).sees(depth).sees("As root");
+    }
+}

@@ -126,6 +126,12 @@ impl User {
         self.settle()
     }
 
+    /// Long enough for a tooltip.
+    fn points_at(&mut self, place: Pos2) -> &mut Self {
+        self.harness.hover_at(place);
+        self.settle().settle()
+    }
+
     fn drags(&mut self, from: Pos2, to: Pos2) -> &mut Self {
         self.harness.hover_at(from);
         self.harness.drag_at(from);
