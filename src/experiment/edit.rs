@@ -339,10 +339,7 @@ mod tests {
                 deltas.push(change.delta);
                 case = change.case;
                 assert_eq!(RevisionDelta::replay(deltas.iter().rev()).unwrap(), case);
-                // Most random trees are past this problem's formula, and its search of them is slow.
-                if case.problem.name() != "sagheer-apple-tree" || case.nodes() <= 4 {
-                    assert_eq!(case.solution(), Case::new(case.problem, case.position.clone()).solution());
-                }
+                assert_eq!(case.solution(), Case::new(case.problem, case.position.clone()).solution());
             }
             if case.problem == start.problem
                 && case.position.count_at(Place::Queries) == start.position.count_at(Place::Queries)
